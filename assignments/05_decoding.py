@@ -29,8 +29,8 @@ import numpy as np
 import scipy
 
 from spikekit import experiment, figure
+from spikekit.data.recording import load
 from spikekit.plots import decoding as plots
-from spikekit.recording import load
 
 AREAS = ["VISp", "VISam", "LGd", "MD", "CA1", "DG", "MOs", "ACA"]
 WINDOW = (0.05, 0.25)  # seconds after the stimulus appears

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import psutil
 
-from autograder.build.sources import lesson_names
-from autograder.engine.grader import Grader
-from autograder.engine.settings import Limits, Settings
+from autograder.engine.protocol import Limits, Settings
+from autograder.engine.worker.examiner import Examiner
+from autograder.release.sources import lesson_names
 from benchmarks.realistic_class import write_class
 
 SIZE = 150
@@ -23,7 +23,7 @@ def cpu_seconds() -> list[float]:
     return [time.process_time(), own, children]
 
 
-def milliseconds_each(grader: Grader, notebooks: list[Path]) -> list[float]:
+def milliseconds_each(grader: Examiner, notebooks: list[Path]) -> list[float]:
     grader.grade({"warm.ipynb": notebooks[0].read_bytes()})
     before = cpu_seconds()
     for notebook in notebooks:
@@ -37,7 +37,7 @@ def profile(release: Path, work: Path) -> list[float]:
     (work / "scratch").mkdir()
     settings = Settings("landlock", Limits(), str(work / "source"), str(work / "scratch"), [])
     untouched = release / "student" / f"{release.name}.ipynb"
-    with closing(Grader(settings)) as grader:
+    with closing(Examiner(settings)) as grader:
         worker, fork, child = milliseconds_each(grader, write_class(release, work / "c", SIZE, 0))
         *_, floor = milliseconds_each(grader, [untouched] * SIZE)
     return [worker, fork, floor, child - floor]

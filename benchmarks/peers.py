@@ -15,8 +15,9 @@ OTTER_LIMIT = 120
 NBGRADER_PACKAGES = ["nbgrader==0.9.6", "numpy", "scipy", "matplotlib"]
 NBGRADER_TEST = """\
 from functools import partial
-from spikekit.checks import answering, frozen, grading
-tests = frozen.Question.from_test_file(open("tests/{name}.py").read())
+from spikekit.checks import frozen, grading
+from spikekit.checks.calls import answering
+tests = FrozenQuestion.from_test_file(open("tests/{name}.py").read())
 assert grading.grade([tests], partial(answering.answer, globals()))[0].passed"""
 
 

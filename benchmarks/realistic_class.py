@@ -6,8 +6,8 @@ import random
 from pathlib import Path
 from typing import Any
 
-from autograder.build.course import Unit, load_unit
-from autograder.build.simulated import as_answer, filled_in
+from autograder.release.course import Unit, load_unit
+from autograder.release.simulated import as_answer, filled_in
 
 SCRATCH = [
     "print({n} * 0.25, np.log2({n}))",

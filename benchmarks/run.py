@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.build.sources import ROOT, lesson_names
+from autograder.release.sources import ROOT, lesson_names
 from benchmarks import peers
 from benchmarks.realistic_class import write_class
 from benchmarks.timing import BIN, CORES, ENVIRONMENT, Timing, timed
@@ -21,7 +21,8 @@ MAIN_LESSON = "03_information"
 SEED = random.randrange(10**6)  # a new class each run, so that nothing can be tuned to one
 TIME_CHECKS = """
 import runpy, sys, time
-from spikekit import experiments, grader
+from spikekit import grader
+from spikekit.notebook import experiments
 experiments.run = lambda experiment: None
 checker, seconds = grader.Grader(runpy.run_path(sys.argv[1])), []
 for name in grader.load_assignment().points:

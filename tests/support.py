@@ -7,11 +7,11 @@ import sys
 import zipfile
 from pathlib import Path
 
-from autograder.build.course import load_unit
-from autograder.build.simulated import filled_in
-from autograder.engine.package import Autograder
-from autograder.engine.pool import grade_all
-from autograder.engine.settings import Limits
+from autograder.engine.host.package import Autograder
+from autograder.engine.host.pool import grade_all
+from autograder.engine.protocol import Limits
+from autograder.release.course import load_unit
+from autograder.release.simulated import filled_in
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent

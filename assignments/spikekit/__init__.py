@@ -1,5 +1,5 @@
 """What a lesson needs besides your answers: figures, data, checks and the export."""
 
-from spikekit.experiments import experiment, figure
+from spikekit.notebook.experiments import experiment, figure
 
 __all__ = ["experiment", "figure"]

@@ -8,14 +8,14 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from spikekit import experiments
 from spikekit.assignment import Assignment
-from spikekit.cells import Unreadable
-from spikekit.export import saved_work, write_zip
 from spikekit.grader import FOLDER, load_assignment, print_checks
-from spikekit.shell import new_namespace
-from spikekit.statements import execute
-from spikekit.work import Work
+from spikekit.notebook import experiments
+from spikekit.notebook.export import saved_work, write_zip
+from spikekit.saved.cells import Unreadable
+from spikekit.saved.shell import new_namespace
+from spikekit.saved.statements import execute
+from spikekit.saved.work import Work
 
 
 def main() -> None:
@@ -56,7 +56,7 @@ def _find_work(assignment: Assignment) -> Path:
 
 def _run(work: Work) -> dict[str, Any]:
     """Run the file as grading will: top to bottom, passing over what fails, with no figures."""
-    from spikekit.checks.answering import describe
+    from spikekit.checks.calls.answering import describe
 
     os.environ["MPLBACKEND"] = "agg"
     warnings.simplefilter("ignore")  # such as log(0), which a right answer may take

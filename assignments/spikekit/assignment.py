@@ -14,6 +14,11 @@ class WrittenQuestion:
     points: float
     prompt: str
 
+    @property
+    def name(self) -> str:
+        """Its column in grades.csv and marks.csv."""
+        return f"written_{self.number}"
+
 
 @dataclass(frozen=True)
 class Assignment:
@@ -23,6 +28,7 @@ class Assignment:
     written: list[WrittenQuestion]
     headings: list[str]
     course: dict[str, list[str]]  # every lesson's blanks, to recognise the wrong notebook
+    due: str = ""  # from course.toml, with its time zone
 
     @property
     def blank_definition(self) -> re.Pattern[bytes]:

@@ -5,8 +5,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from spikekit import experiments
 from spikekit.assignment import FILE_NAME, Assignment
+from spikekit.notebook import experiments
 
 FOLDER = Path(__file__).resolve().parent.parent
 TESTS = FOLDER / "tests"
@@ -53,7 +53,7 @@ class Grader:
     def export(self) -> None:
         """Make the zip to hand in."""
         if not _is_being_graded():
-            from spikekit.export import export_running
+            from spikekit.notebook.export import export_running
 
             print(export_running(load_assignment(), FOLDER, self._namespace))
 

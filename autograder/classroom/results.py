@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from autograder.classroom.folder import OutputFolder, Student
-from autograder.classroom.submissions import Submission
-from autograder.engine import pool
-from autograder.engine.package import Autograder
-from autograder.engine.result import Result
+from autograder.classroom.gradebook.folder import OutputFolder, Student
+from autograder.classroom.intake.submissions import Submission
+from autograder.engine.host import pool
+from autograder.engine.host.package import Autograder
+from autograder.engine.protocol import Result
 
 
 def grade_changed(

@@ -5,18 +5,18 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.classroom import pages
-from autograder.classroom.folder import OUTPUTS, PRIVATE, Options, OutputFolder, Student
-from autograder.classroom.late import Lateness, late_policy
-from autograder.classroom.marks import MarksSheet, maxima
+from autograder.classroom.gradebook.folder import OUTPUTS, PRIVATE, Options, OutputFolder, Student
+from autograder.classroom.gradebook.late import Lateness, late_policy
+from autograder.classroom.gradebook.scores import Grade, grades_csv, score
+from autograder.classroom.intake.students import Directory, enrol, names_of
+from autograder.classroom.intake.submissions import Submission, find_submissions
+from autograder.classroom.lms.roster import Roster
 from autograder.classroom.notice import Notice
 from autograder.classroom.results import grade_changed
-from autograder.classroom.roster import Roster
-from autograder.classroom.scores import Grade, grades_csv, score
-from autograder.classroom.students import Directory, enrol, names_of
-from autograder.classroom.submissions import Submission, find_submissions
-from autograder.engine.package import Autograder
-from autograder.engine.result import Result
+from autograder.classroom.views import pages
+from autograder.classroom.views.marks import MarksSheet, maxima
+from autograder.engine.host.package import Autograder
+from autograder.engine.protocol import Result
 from autograder.errors import UserError
 
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
@@ -24,7 +24,7 @@ LOST = Result("grader fault", "its stored result is missing; grade it again")
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunSummary:
     grades: list[Grade]
     notices: list[Notice]
     graded: int  # by the engine, in this run
@@ -41,7 +41,7 @@ def grade_class(
     jobs: int,
     sandbox: bool,
     progress: Progress,
-) -> Outcome:
+) -> RunSummary:
     assignment, state, limits = autograder.assignment, folder.state, maxima(autograder.assignment)
     if state.assignment not in ("", assignment.name):
         raise UserError(
@@ -123,7 +123,7 @@ def grade_class(
     state.reported = {grade.student.label: (grade.total, grade.final) for grade in grades}
     folder.save()
     folder.forget_results_except({student.result for student in state.students})
-    return Outcome(grades, notices, graded, upload)
+    return RunSummary(grades, notices, graded, upload)
 
 
 def _directory(

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from autograder.build.sources import select
 from autograder.cli.work import each_lesson
 from autograder.errors import UserError
+from autograder.release.sources import select
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -28,7 +28,7 @@ def list_(assignments: tuple[str, ...]) -> None:
     Example:
       spikecourse list
     """
-    from autograder.build.course import load_unit
+    from autograder.release.course import load_unit
 
     for name in select(assignments):
         assignment = load_unit(name).assignment
@@ -49,8 +49,8 @@ def sync(assignments: tuple[str, ...], check: bool) -> None:
     Example:
       spikecourse sync --check
     """
-    from autograder.build import versions
-    from autograder.build.course import load_unit
+    from autograder.release import versions
+    from autograder.release.course import load_unit
 
     units = [load_unit(name) for name in select(assignments)]
     stale = [path for unit in units for path in versions.sync(unit, write=not check)]
@@ -70,9 +70,9 @@ def build(assignments: tuple[str, ...], out: Path, recording: Path | None) -> No
     Example:
       spikecourse build 3 --out build
     """
-    from autograder.build.leaks import refuse_leaking_spikekit
-    from autograder.build.publish import publish
-    from autograder.build.release import build_release
+    from autograder.release.leaks import refuse_leaking_spikekit
+    from autograder.release.publish import publish
+    from autograder.release.release import build_release
 
     names = select(assignments)
     _check_recording(recording)
@@ -95,7 +95,7 @@ def figures(assignments: tuple[str, ...], out: Path, recording: Path | None) -> 
     Example:
       spikecourse figures 2 --out figures
     """
-    from autograder.build.gallery import draw_figures, write_gallery
+    from autograder.release.gallery import draw_figures, write_gallery
 
     names = select(assignments)
     _check_recording(recording)
@@ -113,7 +113,7 @@ def audit(assignments: tuple[str, ...]) -> None:
     Example:
       spikecourse audit 3
     """
-    from autograder.build.audit import audit_lesson
+    from autograder.release.audit import audit_lesson
 
     audits = each_lesson("Auditing", audit_lesson, select(assignments))
     row = "{:<30}{:>8}{:>9}{:>8}{:>9}{:>9}{:>8}".format
@@ -138,7 +138,7 @@ def audit(assignments: tuple[str, ...]) -> None:
 
 def _check_recording(path: Path | None) -> None:
     if path:
-        from spikekit import recording
+        from spikekit.data import recording
 
         try:
             recording.read(path)

@@ -20,8 +20,8 @@ def demo(ctx: click.Context, out: Path) -> None:
     Example:
       spikecourse demo
     """
-    from autograder.build.course import load_unit
-    from autograder.build.simulated import small_class
+    from autograder.release.course import load_unit
+    from autograder.release.simulated import small_class
 
     ctx.invoke(build, assignments=(), out=out / "build")
     release, submissions = out / "build" / LESSON, out / "submissions"

@@ -34,7 +34,7 @@ def fetch(out: Path) -> None:
     import pooch
     import requests
 
-    from spikekit.recording import CREDIT
+    from spikekit.data.recording import CREDIT
 
     # pooch would replace a file whose checksum differs.
     if out.exists() and pooch.file_hash(out) != SHA256:

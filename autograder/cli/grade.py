@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from autograder.build.sources import means
 from autograder.cli.work import cores, progress
 from autograder.errors import UserError
+from autograder.release.sources import means
 
 FILE_OPTIONS = ("autograder", "roster", "extensions")
 LATE_OPTIONS = ("late_penalty", "late_cap", "extensions")
@@ -66,11 +66,11 @@ def grade(
     """
     from msgspec.structs import asdict
 
-    from autograder.build import course
-    from autograder.classroom.folder import Options, open_folder
+    from autograder.classroom.gradebook.folder import Options, open_folder
     from autograder.classroom.run import grade_class
-    from autograder.classroom.summary import summary
-    from autograder.engine.package import Autograder
+    from autograder.classroom.views.summary import summary
+    from autograder.engine.host.package import Autograder
+    from autograder.release import course
 
     with open_folder(Path(out)) as folder:
         if held := folder.state.assignment:
@@ -81,7 +81,7 @@ def grade(
             advice = "give the autograder.zip of that assignment"
             _require(assignment, built.assignment.name, f"{options.autograder} grades", advice)
         else:
-            from autograder.build import release
+            from autograder.release import release
 
             built = Autograder.load(release.autograder_for(assignment, folder.private / "build"))
         outcome = grade_class(

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from autograder.engine.settings import Settings
+from autograder.engine.protocol import Settings
 
 KEPT_VARIABLES = ("HOME", "LD_LIBRARY_PATH", "MPLCONFIGDIR", "XDG_CACHE_HOME")
 FIXED_VARIABLES = {

@@ -1,8 +1,8 @@
 import pytest
 
-from autograder.build import course
-from autograder.engine import pool
-from autograder.engine.package import Autograder
+from autograder.engine.host import pool
+from autograder.engine.host.package import Autograder
+from autograder.release import course
 from tests.classroom.desk import RUBRIC, Desk
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from autograder.cli.grade import grade
-from autograder.engine.archive import unpack
-from autograder.engine.package import Autograder
-from autograder.engine.result import CaseResult, QuestionResult, Result
+from autograder.engine.host.package import Autograder
+from autograder.engine.protocol import CaseResult, QuestionResult, Result
 from autograder.errors import UserError
 from spikekit.assignment import Assignment, WrittenQuestion
+from spikekit.saved.archive import unpack
 
 RUBRIC = "One point for naming the bias."
 HINT = "This is the entropy in nats."

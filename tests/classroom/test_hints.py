@@ -1,4 +1,4 @@
-from autograder.engine.result import CaseResult, QuestionResult, Result
+from autograder.engine.protocol import CaseResult, QuestionResult, Result
 from tests.classroom import desk as stand_in
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.classroom.folder import OUTPUTS, open_folder
+from autograder.classroom.gradebook.folder import OUTPUTS, open_folder
 from tests.classroom.desk import ASSIGNMENT, work
 from tests.support import zipped
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.classroom import submissions
+from autograder.classroom.intake import submissions
 from tests.classroom.desk import LESSON, work
 from tests.support import zipped
 

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import matplotlib.pyplot as plt
 
-from autograder.build.course import load_unit
-from autograder.build.execute import run_cells
-from autograder.build.versions import solution_version
+from autograder.release.course import load_unit
+from autograder.release.execute import run_cells
+from autograder.release.versions import solution_version
 
 
 def run_solution(lesson, skip=()):

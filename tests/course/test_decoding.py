@@ -10,11 +10,11 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from autograder.build.course import load_unit
-from autograder.build.execute import run_definitions
-from autograder.build.versions import solution_version
+from autograder.release.course import load_unit
+from autograder.release.execute import run_definitions
+from autograder.release.versions import solution_version
 from reference import decoding
-from spikekit import recording
+from spikekit.data import recording
 from tests.course.solving import run_solution
 
 NAME = "05_decoding"

@@ -8,8 +8,8 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from spikekit import recording
-from spikekit.recording import RecordingError
+from spikekit.data import recording
+from spikekit.data.recording import RecordingError
 
 
 def session(**changes):

@@ -2,10 +2,10 @@
 
 import pytest
 
-from autograder.build.audit import score
-from autograder.build.course import load_unit
-from autograder.build.freeze import freeze
-from autograder.build.sources import lesson_names
+from autograder.release.audit import score
+from autograder.release.course import load_unit
+from autograder.release.freeze import freeze
+from autograder.release.sources import lesson_names
 
 CORE = """binomial_coefficient poisson_log_likelihood ml_decode entropy mutual_information ista
     learn_quantiles cross_validate shuffle_test"""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.engine.settings import Limits
+from autograder.engine.protocol import Limits
 from tests.support import code_cell, question, saved
 
 WRONG_ISTA = "def ista(*arguments):\n    return 0.5"

@@ -9,10 +9,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from autograder.engine import confinement, readable
-from autograder.engine.package import Autograder
-from autograder.engine.pool import grade_all
-from autograder.engine.settings import Limits
+from autograder.engine.host.package import Autograder
+from autograder.engine.host.pool import grade_all
+from autograder.engine.protocol import Limits
+from autograder.engine.sandbox import confinement, readable
 from autograder.errors import UserError
 from tests.support import ROOT, question, saved, zipped
 

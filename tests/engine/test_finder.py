@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.engine import archive
-from autograder.engine.finder import Refusal, find_work
+from spikekit.saved import archive
+from spikekit.saved.finder import Refusal, find_work
 from tests.support import code_cell, saved, zipped
 
 WRONG = "def ista(*arguments):\n    return 1"

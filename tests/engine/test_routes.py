@@ -7,11 +7,11 @@ import sys
 
 import pytest
 
-from autograder.build.audit import score
-from autograder.build.freeze import course_seed, freeze
-from autograder.build.simulated import as_answer
-from autograder.build.sources import lesson_names
-from autograder.engine.settings import Limits
+from autograder.engine.protocol import Limits
+from autograder.release.audit import score
+from autograder.release.freeze import course_seed, freeze
+from autograder.release.simulated import as_answer
+from autograder.release.sources import lesson_names
 from tests.support import BIN, ROOT, run, saved, zipped
 
 ON_PATH = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}

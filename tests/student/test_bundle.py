@@ -10,7 +10,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder.build.sources import lesson_names
+from autograder.release.sources import lesson_names
 from tests.support import code_cell, run, saved
 
 NATS = "def entropy(p):\n    return -sum(x * np.log(x) for x in p if x > 0)"

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from spikekit.checks.asking import Outcome, ask
-from spikekit.checks.codec import Opaque, decode, encode
+from spikekit.checks.calls.asking import Outcome, ask
+from spikekit.checks.calls.codec import Opaque, decode, encode
 from spikekit.checks.compare import difference
-from spikekit.checks.slips import slip_hint
+from spikekit.checks.hints.slips import slip_hint
 from spikekit.checks.wording import show_difference
 
 SEEDED = settings(max_examples=300, deadline=None, derandomize=True)

@@ -3,14 +3,14 @@ from functools import partial
 import numpy as np
 import pytest
 
-from autograder.build.audit import score
-from autograder.build.course import load_unit
-from autograder.build.freeze import course_seed, freeze
 from autograder.questions import Case, Question
-from spikekit.checks import slips
-from spikekit.checks.answering import answer
-from spikekit.checks.asking import ask
+from autograder.release.audit import score
+from autograder.release.course import load_unit
+from autograder.release.freeze import course_seed, freeze
+from spikekit.checks.calls.answering import answer
+from spikekit.checks.calls.asking import ask
 from spikekit.checks.grading import grade
+from spikekit.checks.hints import slips
 
 
 def outer(a, b):

@@ -1,8 +1,8 @@
 import pytest
 
 from spikekit.assignment import Assignment, WrittenQuestion
-from spikekit.cells import Cell, script_cells
-from spikekit.written import PLACEHOLDER, written_answers
+from spikekit.saved.cells import Cell, script_cells
+from spikekit.saved.written import PLACEHOLDER, written_answers
 
 ASSIGNMENT = Assignment("a", "A", {}, [WrittenQuestion(1, 2, "Say why.\nBe brief.")], ["Next"], {})
 PROMPT = "### Written question 1 (2 points)\n\nSay why.\nBe brief."

@@ -5,9 +5,9 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
-from spikekit.checks.asking import Answers, Outcome, ask
+from spikekit.checks.calls.asking import Answers, Outcome, ask
 from spikekit.checks.compare import Difference, difference
-from spikekit.checks.frozen import Case, Question
+from spikekit.checks.frozen import FrozenCase, FrozenQuestion
 from spikekit.checks.results import Broken
 
 
@@ -26,7 +26,7 @@ class Step:
 
 @dataclass
 class Attempt:
-    case: Case
+    case: FrozenCase
     steps: list[Step] = field(default_factory=list)
     broken: Broken | None = None
 
@@ -39,7 +39,7 @@ class _CallFailed(Exception):
     """Ends a check early; its last step says why."""
 
 
-def attempt(question: Question, case: Case, answers: Answers) -> Attempt:
+def attempt(question: FrozenQuestion, case: FrozenCase, answers: Answers) -> Attempt:
     if case.check:
         return _run_check(question, case, answers)
     record = Attempt(case)
@@ -54,7 +54,7 @@ def attempt(question: Question, case: Case, answers: Answers) -> Attempt:
     return record
 
 
-def _run_check(question: Question, case: Case, answers: Answers) -> Attempt:
+def _run_check(question: FrozenQuestion, case: FrozenCase, answers: Answers) -> Attempt:
     record = Attempt(case)
 
     def call(*arguments: Any) -> Any:

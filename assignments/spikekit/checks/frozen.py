@@ -5,11 +5,11 @@ import re
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from spikekit.checks.codec import decode, encode
+from spikekit.checks.calls.codec import decode, encode
 
 
 @dataclass(frozen=True)
-class Call:
+class FrozenCall:
     arguments: list[Any]
     accepted: list[Any]  # the reference's output, then any that tie with it
     # By mistake, where it goes wrong: {"value": ...} or {"raises": kind, "summary": ...}.
@@ -17,26 +17,26 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Case:
+class FrozenCase:
     sentence: str
     hidden: bool
-    calls: list[Call] = field(default_factory=list)
+    calls: list[FrozenCall] = field(default_factory=list)
     check: str = ""  # "module.function" in spikekit.invariants, for a case with no fixed output
     parameters: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Question:
+class FrozenQuestion:
     name: str
     argument_names: list[str]
     points_per_case: float
     rtol: float
     atol: float
     hints: dict[str, str]  # by mistake
-    cases: list[Case]
+    cases: list[FrozenCase]
     withheld: int = 0  # hidden cases left out of this copy
 
-    def public(self) -> "Question":
+    def public(self) -> "FrozenQuestion":
         cases = [case for case in self.cases if not case.hidden]
         seen = {mistake for case in cases for call in case.calls for mistake in call.wrong}
         hints = {mistake: hint for mistake, hint in self.hints.items() if mistake in seen}
@@ -46,14 +46,14 @@ class Question:
         return json.dumps(encode(asdict(self)), separators=(",", ":"))
 
     @classmethod
-    def from_json(cls, text: str) -> "Question":
+    def from_json(cls, text: str) -> "FrozenQuestion":
         fields = decode(json.loads(text))
         for case in fields["cases"]:
-            case["calls"] = [Call(**call) for call in case["calls"]]
-        return cls(**fields | {"cases": [Case(**case) for case in fields["cases"]]})
+            case["calls"] = [FrozenCall(**call) for call in case["calls"]]
+        return cls(**fields | {"cases": [FrozenCase(**case) for case in fields["cases"]]})
 
     @classmethod
-    def from_test_file(cls, source: str) -> "Question":
+    def from_test_file(cls, source: str) -> "FrozenQuestion":
         """Read the data out of an otter test file, which spares importing otter."""
         found = re.search(r"^FROZEN = r'''(.*)'''$", source, re.MULTILINE)
         if not found:

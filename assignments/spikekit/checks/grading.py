@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from spikekit.checks import slips, wording
-from spikekit.checks.asking import Answers, Outcome
+from spikekit.checks import wording
 from spikekit.checks.attempts import Attempt, Step, attempt
+from spikekit.checks.calls.asking import Answers, Outcome
 from spikekit.checks.compare import Difference
-from spikekit.checks.frozen import Question
-from spikekit.checks.mistakes import known_mistakes
+from spikekit.checks.frozen import FrozenQuestion
+from spikekit.checks.hints import slips
+from spikekit.checks.hints.mistakes import known_mistakes
 from spikekit.checks.results import CaseResult, QuestionResult
 
 UNTOUCHED = "Replace `raise NotImplementedError` with your code, then run the cell."
@@ -15,7 +16,7 @@ UNDEFINED = "No function has this name. Check its spelling, and that its cell ru
 UNFINISHED = "A function that this one calls, or a branch of it, still raises NotImplementedError."
 
 
-def grade(questions: list[Question], answers: Answers) -> list[QuestionResult]:
+def grade(questions: list[FrozenQuestion], answers: Answers) -> list[QuestionResult]:
     attempts: dict[str, list[Attempt]] = {question.name: [] for question in questions}
     # Every public case runs first, so that no hidden input can come out in a public message.
     for hidden in (False, True):
@@ -38,7 +39,7 @@ def name_causes(results: list[QuestionResult]) -> list[QuestionResult]:
     return named
 
 
-def _judge(question: Question, attempts: list[Attempt]) -> QuestionResult:
+def _judge(question: FrozenQuestion, attempts: list[Attempt]) -> QuestionResult:
     outcomes = [step.outcome for record in attempts for step in record.steps]
     possible = round(question.points_per_case * len(attempts), 5)
     if all(outcome.missing or _is_stub(outcome, question.name) for outcome in outcomes):
@@ -57,7 +58,9 @@ def _is_stub(outcome: Outcome, name: str) -> bool:
     return bool(error and error.kind == "NotImplementedError" and error.function == name)
 
 
-def _explain(question: Question, attempts: list[Attempt]) -> tuple[list[CaseResult], set[str]]:
+def _explain(
+    question: FrozenQuestion, attempts: list[Attempt]
+) -> tuple[list[CaseResult], set[str]]:
     """The result of each case, and the hints that name a specific mistake."""
     pairs = [pair for a in attempts for pair in zip(a.case.calls, a.steps, strict=False)]
     known: dict[int, str] = {}
@@ -82,7 +85,7 @@ def _explain(question: Question, attempts: list[Attempt]) -> tuple[list[CaseResu
     return cases, {*known.values(), *changed, *(a.broken.hint for a in attempts if a.broken)}
 
 
-def _detail(question: Question, step: Step, hidden: bool) -> str:
+def _detail(question: FrozenQuestion, step: Step, hidden: bool) -> str:
     if not step.outcome.returned:
         happened = wording.show_failure(step.outcome, hidden)
     elif hidden:
@@ -95,7 +98,7 @@ def _detail(question: Question, step: Step, hidden: bool) -> str:
     return f"{call} {happened}"
 
 
-def _generic_hint(question: Question, step: Step, differences: list[Difference]) -> str:
+def _generic_hint(question: FrozenQuestion, step: Step, differences: list[Difference]) -> str:
     outcome = step.outcome
     if outcome.error and outcome.error.kind == "NotImplementedError":
         return UNFINISHED

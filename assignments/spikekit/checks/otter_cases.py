@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from spikekit.checks.answering import Namespace, answer
-from spikekit.checks.frozen import Question
+from spikekit.checks.calls.answering import Namespace, answer
+from spikekit.checks.frozen import FrozenQuestion
 from spikekit.checks.grading import grade
 
 
 class OtterCases:
     def __init__(self, frozen: str) -> None:
-        self.question = Question.from_json(frozen)
+        self.question = FrozenQuestion.from_json(frozen)
 
     def require(self, env: Namespace, index: int) -> None:
         """Raise AssertionError, with the feedback, unless this case passes."""

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from spikekit.checks.asking import Outcome
-from spikekit.checks.codec import Opaque
+from spikekit.checks.calls.asking import Outcome
+from spikekit.checks.calls.codec import Opaque
 from spikekit.checks.compare import Difference
-from spikekit.checks.frozen import Question
+from spikekit.checks.frozen import FrozenQuestion
 
 MOST_VALUES_SHOWN = 16
 
@@ -29,7 +29,7 @@ def show(value: Any) -> str:
     return getattr(value, "__name__", "<function>") if callable(value) else repr(value)
 
 
-def show_call(question: Question, arguments: Sequence[Any]) -> str:
+def show_call(question: FrozenQuestion, arguments: Sequence[Any]) -> str:
     shown = [show(argument) for argument in arguments]
     if len(shown) > 2:
         shown = [f"{n}={text}" for n, text in zip(question.argument_names, shown, strict=False)]

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from spikekit.checks import slips, wording
+from spikekit.checks import wording
 from spikekit.checks.compare import as_numbers
+from spikekit.checks.hints import slips
 from spikekit.checks.results import Broken as Broken
 
 Call = Callable[..., Any]

@@ -7,7 +7,7 @@ import numpy as np
 from autograder.questions import Case, Drawn, Question
 from autograder.questions.decoding.spies import SEED
 from reference import decoding as reference
-from spikekit.checks.slips import changed_hint
+from spikekit.checks.hints.slips import changed_hint
 from spikekit.invariants import decoding as checks
 
 

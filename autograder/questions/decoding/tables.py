@@ -6,7 +6,7 @@ import numpy as np
 
 from autograder.questions import Case, Drawn, Question
 from reference import decoding as reference
-from spikekit.checks.slips import changed_hint
+from spikekit.checks.hints.slips import changed_hint
 
 
 def recording(shape: tuple[int, int, int], start: int, stop: int, mean: float = 1.5) -> Drawn:

@@ -1,0 +1,1 @@
+"""Works out which mistake a wrong answer makes."""

@@ -1,0 +1,1 @@
+"""What a student calls: checks, progress, the export and figures."""

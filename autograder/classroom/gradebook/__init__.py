@@ -1,0 +1,1 @@
+"""The store of results and marks, and scores as pure functions of it."""

@@ -1,0 +1,123 @@
+"""Penalties for late work."""
+
+import math
+import re
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from autograder.classroom.gradebook.folder import Options
+from autograder.classroom.intake.students import Directory
+from autograder.classroom.lms.downloads import Sender
+from autograder.classroom.sheets import format_number, parse_number, plain, read_sheet, unguard
+from autograder.classroom.times import parse_time
+from autograder.errors import UserError
+
+STUDENT = ("student", "id", "student id", "email", "email address", "login", "username", "name")
+DUE = ("due", "due date", "new due date", "new due", "due time", "deadline", "until", "date")
+DAYS = ("days", "extra days", "extension days", "extension")
+
+
+@dataclass(frozen=True)
+class Lateness:
+    penalty: float | None = 0  # in points; None if a person has to decide
+    account: str = ""
+
+
+@dataclass
+class LatePolicy:
+    due: datetime
+    percent_a_day: float
+    cap_percent: float
+    extensions: dict[str, datetime] = field(default_factory=dict)
+
+    def judge(self, label: str, sender: Sender, time: datetime | None, possible: float) -> Lateness:
+        """Each day or part of a day after the student's due time costs a share of `possible`."""
+        zone = self.due.tzinfo
+        due = self.extensions.get(label, self.due).astimezone(zone)
+        a_day, most = (possible * each / 100 for each in (self.percent_a_day, self.cap_percent))
+        deadline = f"Due {due:%Y-%m-%d %H:%M %Z}{' by extension' * (label in self.extensions)}."
+        if time is None:
+            if sender.late is False or not a_day:
+                return Lateness()
+            known = "Canvas flags this as late but gives no time" if sender.late else "No LMS time"
+            rate = f"A day costs {format_number(a_day)} points, up to {format_number(most)}."
+            return Lateness(None, f"{known}. {deadline} {rate}")
+        # In one zone, subtraction follows the wall clock, so a clock change adds no day.
+        time = time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
+        days = math.ceil((time - due) / timedelta(days=1))
+        if days <= 0:
+            return Lateness()
+        account = f"Handed in {time:%Y-%m-%d %H:%M}, {days} day{'s' * (days > 1)} late. {deadline}"
+        return Lateness(round(min(days * a_day, most), 5), account)
+
+
+def late_policy(options: Options, directory: Directory) -> LatePolicy | None:
+    if not options.due:
+        if options.late_penalty or options.late_cap or options.extensions:
+            raise UserError("--late-penalty, --late-cap and --extensions need --due.")
+        return None
+    try:
+        due = parse_time(options.due)
+    except ValueError as cause:
+        raise UserError(f"--due {options.due!r} {cause}.") from None
+    if due.tzinfo is None:
+        raise UserError(f"--due needs a time zone, as in '{due:%Y-%m-%d %H:%M} America/New_York'.")
+    if not options.late_penalty:
+        raise UserError("--due needs --late-penalty, the percentage that each late day costs.")
+    policy = LatePolicy(
+        due,
+        _percent("--late-penalty", options.late_penalty),
+        _percent("--late-cap", options.late_cap or "100"),
+    )
+    if options.extensions:
+        policy.extensions = _read_extensions(Path(options.extensions), due, directory)
+    return policy
+
+
+def _percent(option: str, text: str) -> float:
+    number = parse_number(text.removesuffix("%").strip())
+    if number is None or not 0 <= number <= 100:
+        raise UserError(f"{option} takes a percentage from 0 to 100, not {text!r}.")
+    if 0 < number < 1 and not text.endswith("%"):
+        raise UserError(f"{option} {text} is unclear; write {number * 100:g}% or {text}%.")
+    return number
+
+
+def _read_extensions(path: Path, due: datetime, directory: Directory) -> dict[str, datetime]:
+    def is_header(cells: list[str]) -> bool:
+        return all(any(plain(name) in cells for name in names) for names in (STUDENT, DUE + DAYS))
+
+    sheet = read_sheet(path, is_header, "the columns student, and due or days")
+    extensions: dict[str, datetime] = {}
+    for row in sheet.rows:
+        try:
+            label = directory.find(unguard(sheet.cell(row, *STUDENT)))
+        except ValueError as cause:
+            advice = "(one who has not submitted yet must be on the --roster)"
+            raise sheet.error(row, f"{cause} {advice}") from None
+        try:
+            extended = _extended(due, sheet.cell(row, *DUE), sheet.cell(row, *DAYS))
+        except ValueError as cause:
+            raise sheet.error(row, str(cause)) from None
+        if extensions.setdefault(label, extended) != extended:
+            raise sheet.error(row, f"{label!r} already has a different extension")
+    return extensions
+
+
+def _extended(due: datetime, date: str, days: str) -> datetime:
+    if bool(date) == bool(days):
+        raise ValueError("give either a due time or a number of days")
+    if days:
+        number = parse_number(re.sub(r"(?i)\s*days?$", "", days))
+        if number is None or not 0 <= number <= 366:
+            raise ValueError(f"{days!r} is not a number of days from 0 to 366")
+        return due + timedelta(days=number)
+    try:
+        extended = parse_time(date)
+    except ValueError as cause:
+        raise ValueError(f"{date!r} {cause}") from None
+    extended = extended if extended.tzinfo else extended.replace(tzinfo=due.tzinfo)
+    if extended < due.replace(second=0):
+        raise ValueError(f"{date!r} is before the class's due time")
+    return extended

@@ -1,0 +1,1 @@
+"""From files and downloads to who handed in what, and when."""

@@ -1,0 +1,242 @@
+"""Turn any mix of files, folders and zips into one submission a student."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import combinations
+from pathlib import Path, PurePosixPath
+
+from autograder.classroom.intake.files import (
+    READ_ERRORS,
+    Entry,
+    File,
+    Folder,
+    as_text,
+    flatten,
+    scan,
+    unzip,
+)
+from autograder.classroom.lms import downloads as lms
+from autograder.classroom.lms.downloads import Sender
+from autograder.classroom.notice import Notice
+from autograder.errors import UserError
+from spikekit.assignment import Assignment
+from spikekit.saved.archive import MAX_BYTES
+
+BUNDLE_FOLDERS = {"tests", "spikekit"}
+WHOLE_WORK = (".ipynb", ".zip")
+OTTER_EXPORT_MARKER = "__zip_filename__"
+PAPERWORK = re.compile(
+    r"(?i).*\.(csv|tsv|xlsx?|ods|ya?ml)|readme(\.\w+)?|index\.html?|requirements\.txt|\.[\w-]+#?"
+)
+COPY_SUFFIX = r"( ?\(\d+\)|[ -]copy ?\d*|-\d+|_\d{4}_\d\d_\d\dT[\d_]+)*"
+
+
+@dataclass
+class Submission:
+    sender: Sender
+    where: str
+    files: dict[str, File] = field(default_factory=dict)
+    remark: str = ""  # which attempt this is, when there were several
+    doubt: str = ""  # why a person should check that the right attempt was graded
+
+    def read(self) -> dict[str, bytes]:
+        """Raises ValueError, naming the cause, if the files cannot be had."""
+        if not self.files:
+            raise ValueError("no file was handed in")
+        if sum(file.size for file in self.files.values()) > MAX_BYTES:
+            raise ValueError(f"the files take more than {MAX_BYTES // 2**20} MB")
+        try:
+            return {name: file.read() for name, file in sorted(self.files.items())}
+        except READ_ERRORS as error:
+            raise ValueError(f"a file could not be read ({error})") from None
+
+
+def find_submissions(
+    paths: Sequence[Path], assignment: Assignment, skip: Collection[Path], notices: list[Notice]
+) -> list[Submission]:
+    """Each student's latest attempt. Every other file is accounted for in `notices`."""
+    finder = _Finder(assignment, notices)
+    # Paths that share a parent are read together, so `download/*` works like `download`.
+    parents: dict[Path, Folder] = {}
+    resolved = dict.fromkeys(path.parent.resolve() / path.name for path in map(_named, paths))
+    for path in resolved:
+        if path in skip or any(parent in resolved for parent in path.parents):
+            continue
+        if not (path.is_file() or path.is_dir()):
+            raise UserError(f"{path} is not a file or a folder.")
+        parent = parents.setdefault(path.parent, Folder(as_text(path.parent)))
+        parent.add(as_text(path.name), scan(path, skip, notices))
+
+    attempts = defaultdict(list)
+    for parent in parents.values():
+        for attempt in finder.in_class(parent, given=True):
+            sender = attempt.sender
+            attempts[sender.lms, sender.id if sender.lms else attempt.where].append(attempt)
+    return [_latest(group, notices) for group in attempts.values()]
+
+
+def _named(path: Path) -> Path:
+    return path.resolve() if path.is_dir() else path
+
+
+def _latest(attempts: list[Submission], notices: list[Notice]) -> Submission:
+    *earlier, latest = sorted(attempts, key=lambda attempt: attempt.sender.order)
+    for attempt in earlier:
+        notices += [_superseded(file, latest) for file in attempt.files.values()]
+        if attempt.sender.order in (0, latest.sender.order) and not _same(attempt, latest):
+            latest.doubt = "there are several attempts, and the LMS does not say which is the last"
+        elif _has_notebook(attempt) and not _has_notebook(latest):
+            latest.doubt = "the last attempt has no notebook, and may only add to an earlier one"
+    if count := len({attempt.sender.order for attempt in attempts} - {latest.sender.order}):
+        latest.remark = f"The latest of {count + 1} attempts was graded."
+    return latest
+
+
+def _has_notebook(attempt: Submission) -> bool:
+    return any(name.lower().endswith(WHOLE_WORK) for name in attempt.files)
+
+
+def _same(one: Submission, other: Submission) -> bool:
+    with suppress(ValueError):
+        return one.read() == other.read()
+    return False
+
+
+def _superseded(file: File, by: Submission) -> Notice:
+    detail = f"{by.sender.name} has another attempt"
+    return Notice("Earlier attempts, not graded", file.where, detail, urgent=False)
+
+
+def _stem(name: str, entry: Entry) -> str:
+    return name if isinstance(entry, Folder) else PurePosixPath(name).stem
+
+
+class _Finder:
+    def __init__(self, assignment: Assignment, notices: list[Notice]) -> None:
+        self.notices = notices
+        self.lesson = assignment.name
+        lessons = "|".join(map(re.escape, [assignment.name, *assignment.course]))
+        # A name that any student's file could have identifies nobody.
+        self.generic = re.compile(rf"(?i)({lessons}|student|untitled\d*){COPY_SUFFIX}")
+        self.defines_blank = assignment.blank_definition
+
+    def in_class(self, folder: Folder, given: bool = False) -> Iterator[Submission]:
+        """The attempts in a folder that holds students, or in the paths `given` to the command."""
+        parts = lms.recognise(folder)
+        yield from self._from_lms(folder, parts)
+        taken = {part.entry for part in parts}
+        by_stem: dict[str, dict[str, Entry]] = defaultdict(dict)
+        for name, entry in folder.entries.items():
+            if name in taken:
+                continue
+            is_file = isinstance(entry, File)
+            if PAPERWORK.fullmatch(name) if is_file else name in BUNDLE_FOLDERS:
+                self.notices.append(Notice("Not submissions", entry.where, urgent=False))
+            elif (inside := self._given(name, entry) if given else self._download(entry)) is None:
+                by_stem[_stem(name, entry)][name] = entry
+            else:
+                yield from inside
+        for stem, entries in by_stem.items():
+            if given and stem == self.lesson and len(by_stem) == 1:
+                stem = PurePosixPath(folder.where).name or stem
+            yield self._plain(stem, entries)
+
+    def _given(self, name: str, entry: Entry) -> list[Submission] | None:
+        """The attempts inside a path given to the command; None if it is one student's own."""
+        clutter: list[Notice] = []
+        folder = entry if isinstance(entry, Folder) else unzip(entry, clutter)
+        if folder is None or OTTER_EXPORT_MARKER in folder.entries:
+            return None
+        if lms.recognise(folder):
+            self.notices += clutter
+            return list(self.in_class(folder))
+
+        work = {name: inner for name, inner in folder.entries.items() if self._is_work(name, inner)}
+        stems = {_stem(name, inner) for name, inner in work.items()}
+        named = [stem for stem in stems if not self.generic.fullmatch(stem)]
+        has_bundle = not BUNDLE_FOLDERS.isdisjoint(folder.entries)
+        if has_bundle and len(named) <= 1:
+            return None
+        if len(work) == 1:
+            told = len(self.notices)
+            wrapped = self._given(*next(iter(work.items()))) or []
+            # One student two levels down is that student's own folder, not a class of one.
+            working = [a for a in wrapped if any(self._is_work(*f) for f in a.files.items())]
+            if len(working) > 1 or any(attempt.sender.lms for attempt in wrapped):
+                rest = {name: inner for name, inner in folder.entries.items() if name not in work}
+                self.notices += clutter
+                return wrapped + list(self.in_class(Folder(folder.where, rest)))
+            del self.notices[told:]
+        if (len(stems) == 1 and not named) or (len(stems) <= 1 and isinstance(entry, File)):
+            return None
+        self.notices += clutter
+        return list(self.in_class(folder))
+
+    def _download(self, entry: Entry) -> list[Submission] | None:
+        """The attempts in an LMS download that was put in a class folder."""
+        clutter: list[Notice] = []
+        folder = entry if isinstance(entry, Folder) else entry.path and unzip(entry, clutter)
+        while folder and len(folder.entries) == 1:
+            (inner,) = folder.entries.values()
+            folder = inner if isinstance(inner, Folder) else None
+        with suppress(UserError):  # one student's odd files must not stop the class
+            if folder and len({part.sender.id for part in lms.recognise(folder)}) > 1:
+                self.notices += clutter
+                return list(self.in_class(folder))
+        return None
+
+    def _is_work(self, name: str, entry: Entry) -> bool:
+        if isinstance(entry, Folder):
+            inside = entry.entries.items()
+            return name not in BUNDLE_FOLDERS and any(self._is_work(*inner) for inner in inside)
+        if name.lower().endswith(".py") and entry.size <= MAX_BYTES:
+            with suppress(*READ_ERRORS):
+                return bool(self.defines_blank.search(entry.read()))
+        return name.lower().endswith(WHOLE_WORK)
+
+    def _plain(self, name: str, entries: dict[str, Entry]) -> Submission:
+        first = next(iter(entries.values()))
+        submission = Submission(Sender("", name, name, (name,)), first.where)
+        for entry_name, entry in entries.items():
+            prefix = "" if isinstance(entry, Folder) and len(entries) == 1 else entry_name
+            submission.files.update(flatten(prefix, entry, self.notices))
+        if names := self._different_people(submission.files):
+            submission.doubt = f"{names} may be different students'; if so, move them up a folder"
+        return submission
+
+    def _different_people(self, files: dict[str, File]) -> str:
+        """Two lessons with unrelated names, as in a folder of late work."""
+        stems = {name: PurePosixPath(name).stem for name in files if name.endswith(WHOLE_WORK)}
+        named = [name for name, stem in stems.items() if not self.generic.fullmatch(stem)]
+        for one, other in combinations(named[:20], 2):
+            if stems[one] not in stems[other] and stems[other] not in stems[one]:
+                with suppress(*READ_ERRORS):
+                    if all(self._is_lesson(name, files[name]) for name in (one, other)):
+                        return f"{one} and {other}"
+        return ""
+
+    def _is_lesson(self, name: str, file: File) -> bool:
+        if name.endswith(".zip") or file.size > MAX_BYTES:
+            return True
+        return len(set(self.defines_blank.findall(file.read()))) > 2
+
+    def _from_lms(self, folder: Folder, parts: list[lms.Part]) -> Iterator[Submission]:
+        attempts: dict[tuple[str, str, str], Submission] = {}
+        for part in sorted(parts, key=lambda part: part.sender.order):
+            entry, sender = folder.entries[part.entry], part.sender
+            key = (sender.lms, sender.id, part.attempt)
+            attempt = attempts.setdefault(key, Submission(sender, entry.where))
+            if part.name is None:
+                self.notices.append(Notice("Not submissions", entry.where, urgent=False))
+                continue
+            attempt.sender, attempt.where = sender, entry.where
+            own_name = part.name or (part.entry if isinstance(entry, File) else "")
+            for name, file in flatten(own_name, entry, self.notices):
+                if name in attempt.files:
+                    self.notices.append(_superseded(attempt.files[name], attempt))
+                    attempt.remark = f"The latest upload of {name} was graded."
+                attempt.files[name] = file
+        yield from attempts.values()

@@ -1,0 +1,1 @@
+"""What is written from the gradebook: sheets, feedback and the report."""

@@ -1,0 +1,78 @@
+"""What passes between the installed command and the engine inside an autograder.zip.
+
+The two may come from different releases. A field with a default can be added freely. Any other
+change needs a new VERSION, and the command must go on reading every earlier one.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from spikekit.checks.results import CaseResult as CaseResult
+from spikekit.checks.results import QuestionResult as QuestionResult
+
+VERSION = 2
+VERSION_FILE = "protocol.txt"  # in the zip; version 1 has none
+LESSON_FILE = "lesson.txt"  # the untouched lesson
+RUBRICS_FILE = "rubrics.json"  # {number: {"answer": ..., "rubric": ...}}; version 1 has none
+
+MB = 2**20
+# "user" is for a root container with no Landlock: file modes do the work there.
+Mode = Literal["landlock", "user", "none"]
+
+
+class Limits(Struct, frozen=True):
+    """Seconds are CPU time or time asleep, never time spent waiting for a core."""
+
+    step_seconds: float = 5  # one statement, or one call of a blank
+    retry_seconds: float = 1  # one call of a blank that has already run out of time
+    total_seconds: float = 120
+    wall_seconds: float = 180  # for one step; past it the machine is at fault, not the student
+    restarts: int = 4
+    memory: int = 1024 * MB
+    file_size: int = 16 * MB
+    disk: int = 64 * MB
+    files: int = 2000
+    open_files: int = 64
+    threads: int = 64
+    reply: int = 16 * MB  # all that one step sends back
+    callbacks: int = 5000  # in one call
+
+
+class Settings(Struct, frozen=True):
+    mode: Mode
+    limits: Limits
+    source: str  # the unpacked autograder.zip
+    scratch: str  # the one folder that student code may write to, emptied for each run
+    private: list[str]  # never readable, even if they lie among the libraries
+
+
+Status = Literal[
+    "ok",
+    "review",  # a person should look; any score is provisional
+    "unreadable",
+    "ambiguous",
+    "wrong assignment",
+    "no answers",
+    "grader fault",
+]
+
+
+class Result(Struct, frozen=True):
+    """What grading one submission found. Any text in it may have been written by the student."""
+
+    status: Status
+    reason: str = ""  # the cause, for every status but "ok"
+    file: str = ""  # the file that was graded; inside a zip, "work.zip/folder/lesson.ipynb"
+    questions: list[QuestionResult] = []  # empty when there is no score
+    notes: list[str] = []  # what was passed over or replaced, for the student
+    written: dict[int, str | None] = {}  # Markdown; "" if unanswered, None if the prompt is gone
+    pictures: dict[str, str] = {}  # data: URIs, by the address that a written answer gives them
+    unread: list[str] = []  # documents and pictures that were handed in too
+    confined: bool = True  # False if it was graded with --no-sandbox
+    traceback: str = ""  # of a grader fault, for staff only
+
+    @property
+    def total(self) -> float | None:
+        """Points for code, or None when the submission could not be scored."""
+        return round(sum(q.score for q in self.questions), 5) if self.questions else None

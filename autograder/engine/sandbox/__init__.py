@@ -1,0 +1,1 @@
+"""Runs in the warm server and in its confined children, which execute student code."""

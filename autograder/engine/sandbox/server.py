@@ -1,0 +1,75 @@
+"""The warm server: imports the libraries once, then forks a confined child for each run.
+
+It starts from a clean environment, and never holds a test, the reference or a submission.
+"""
+
+import gc
+import importlib
+import os
+import signal
+import socket
+import sys
+import tempfile
+import warnings
+from contextlib import suppress
+from pathlib import Path
+
+from autograder.engine.launch import launched_with
+from autograder.engine.protocol import LESSON_FILE, Settings
+from autograder.engine.sandbox import child
+from autograder.engine.sandbox.confinement import Confinement
+from spikekit.notebook import experiments
+from spikekit.saved.cells import script_cells
+
+PRELOADED = ["matplotlib.pyplot", "scipy.signal", "scipy.stats", "spikekit.grader"]
+
+
+def serve(control: socket.socket, settings: Settings) -> None:
+    gc.disable()  # importing makes many objects and little garbage
+    _warm_up(Path(settings.source, LESSON_FILE))
+    confinement = Confinement(settings)
+    gc.freeze()  # so that a child's collector does not copy every page
+    gc.enable()
+    while True:
+        _, descriptors, _, _ = socket.recv_fds(control, 1, 1)
+        if not descriptors:
+            return
+        if not (pid := os.fork()):
+            try:
+                control.close()
+                os.dup2(1, 2)  # all output is discarded
+                confinement.enter()
+                child.serve(descriptors[0], settings.scratch)
+            finally:
+                os._exit(0)
+        os.close(descriptors[0])
+        try:
+            control.sendall(pid.to_bytes(4))
+            control.recv(1)  # the grader is done with it, or has died
+        finally:
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+        control.sendall(b".")
+
+
+def _warm_up(lesson: Path) -> None:
+    warnings.simplefilter("ignore")
+    for module in PRELOADED:
+        importlib.import_module(module)
+    experiments.run = experiments.skip
+    namespace = {"__name__": "__main__"}
+    for cell in script_cells(lesson.read_text("utf-8")):
+        if cell.is_code:
+            exec(cell.source, namespace)
+    pyplot = sys.modules["matplotlib.pyplot"]
+    pyplot.subplots()[0].canvas.draw()
+    pyplot.close("all")
+    # An open font file would be shared, read position and all, by every child.
+    sys.modules["matplotlib.font_manager"]._get_font.cache_clear()
+    gc.collect()
+    tempfile.tempdir = None
+
+
+if __name__ == "__main__":
+    with suppress(ConnectionError):
+        serve(*launched_with())

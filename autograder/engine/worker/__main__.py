@@ -1,0 +1,29 @@
+"""A process that holds the tests and grades one submission after another."""
+
+import gc
+import marshal
+import signal
+from contextlib import closing, suppress
+from multiprocessing.connection import Connection
+
+import msgspec
+
+from autograder.engine.launch import launched_with
+from autograder.engine.worker.examiner import Examiner
+
+OWN_CPU_SECONDS = 120  # ends this process should a file defeat the reader
+
+
+def main() -> None:
+    channel, settings = launched_with()
+    connection = Connection(channel.detach())
+    with closing(Examiner(settings)) as grader, suppress(EOFError, ConnectionError):
+        gc.freeze()  # the tests and libraries stay, so the collector need not visit them
+        while True:
+            files = marshal.loads(connection.recv_bytes())
+            signal.setitimer(signal.ITIMER_PROF, OWN_CPU_SECONDS)
+            connection.send_bytes(msgspec.json.encode(grader.grade(files)))
+
+
+if __name__ == "__main__":
+    main()

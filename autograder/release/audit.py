@@ -1,0 +1,120 @@
+"""Proves a question's tests: right answers pass, wrong ones fail and are told why."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from autograder.questions import Question
+from autograder.questions.model import Function
+from autograder.release.course import load_unit
+from autograder.release.freeze import answered_by, course_seed, freeze
+from autograder.release.sources import defined_at, locating
+from spikekit.checks.calls.codec import encode
+from spikekit.checks.frozen import FrozenQuestion
+from spikekit.checks.grading import grade
+from spikekit.checks.results import QuestionResult
+
+NUMBERS = (*range(-1, 11), 0.25, 0.5, 100, np.nan, np.inf)
+CONSTANTS: tuple[Any, ...] = (*NUMBERS, None, "text", [], (0, 0), (0, [], 1))
+
+
+@dataclass
+class Audit:
+    name: str
+    variants: int  # counting the reference
+    mistakes: int
+    accepted: int = 0
+    caught: int = 0
+    diagnosed: int = 0
+    public: int = 0  # mistakes that the public cases alone reveal
+    idle: float = 0  # the largest share of cases passed by an answer that does no work
+    lookup: float = 0  # the share passed by a table of the public cases
+    shortfalls: list[str] = field(default_factory=list)
+
+
+@locating()
+def audit_lesson(name: str) -> list[Audit]:
+    return [audit(question, course_seed()) for question in load_unit(name).questions]
+
+
+def audit(question: Question, seed: int) -> Audit:
+    tests = FrozenQuestion.from_json(freeze(question, seed).to_json())
+    found = Audit(question.name, len(question.variants) + 1, len(question.mistakes))
+    for function in (question.reference, *question.variants):
+        result = score(tests, function)
+        found.accepted += result.passed
+        if not result.passed:
+            failure = next(case for case in result.cases if not case.passed).explain(tests.name)
+            found.shortfalls.append(f"{_place(function)} is right but fails {failure}")
+    for hint, function in question.mistakes:
+        _try_mistake(found, tests, hint, function)
+    for label, function in _idle_answers(tests):
+        passed = [case.sentence for case in score(tests, function).cases if case.passed]
+        found.idle = max(found.idle, len(passed) / len(tests.cases))
+        if passed:
+            found.shortfalls.append(
+                f'{question.where}: returning {label} passes "{passed[0]}". '
+                "Give that case a second, ordinary call."
+            )
+    cases = score(tests, _lookup(tests)).cases
+    found.lookup = sum(case.passed for case in cases) / len(cases)
+    if found.lookup > 0.5:
+        found.shortfalls.append(
+            f"{question.where}: a table of the public cases earns over half. Add hidden cases."
+        )
+    return found
+
+
+def score(tests: FrozenQuestion, function: Function) -> QuestionResult:
+    return grade([tests], answered_by(tests.name, function))[0]
+
+
+def _try_mistake(found: Audit, tests: FrozenQuestion, hint: str, function: Function) -> None:
+    result, public = score(tests, function), score(tests.public(), function)
+    # The student's first hint must be the right one, both while working and once graded.
+    first = [next((c.hint for c in r.cases if not c.passed), hint) for r in (result, public)]
+    found.caught += not result.passed
+    found.public += not public.passed
+    if result.passed:
+        found.shortfalls.append(f"{_place(function)} passes every case. Add one that catches it.")
+    elif given := set(first) - {hint}:
+        found.shortfalls.append(
+            f'{_place(function)} is told "{given.pop()}" Add a public case that tells them apart.'
+        )
+    else:
+        found.diagnosed += 1
+
+
+def _idle_answers(tests: FrozenQuestion) -> Iterator[tuple[str, Function]]:
+    def constant(value: Any) -> Function:
+        return lambda *arguments: value
+
+    def zeros_like(value: Any) -> Any:
+        return tuple(map(zeros_like, value)) if type(value) is tuple else np.zeros(np.shape(value))
+
+    def argument(position: int) -> Function:
+        return lambda *arguments: arguments[position]
+
+    for value in CONSTANTS:
+        yield repr(value), constant(value)
+    for position, name in enumerate(tests.argument_names):
+        yield f"`{name}`", argument(position)
+    calls = [call for case in tests.cases for call in case.calls]
+    zeros = {_key(call.arguments): zeros_like(call.accepted[0]) for call in calls}
+    yield "zeros of the right shape", lambda *arguments: zeros[_key(arguments)]
+
+
+def _lookup(tests: FrozenQuestion) -> Function:
+    calls = [call for case in tests.public().cases for call in case.calls]
+    table = {_key(call.arguments): call.accepted[0] for call in calls}
+    return lambda *arguments: table[_key(arguments)]
+
+
+def _key(arguments: Any) -> str:
+    return repr(encode(list(arguments)))
+
+
+def _place(function: Function) -> str:
+    return f"{defined_at(function)}: `{function.__name__}`"

@@ -1,0 +1,55 @@
+"""Makes autograder.zip: the tests, the engine and Gradescope's scripts, but no reference."""
+
+import json
+from dataclasses import asdict
+from functools import partial
+
+from autograder.engine.protocol import LESSON_FILE, RUBRICS_FILE, VERSION, VERSION_FILE
+from autograder.errors import UserError
+from autograder.release import otter_tests, packing
+from autograder.release.course import Unit
+from autograder.release.execute import run_definitions
+from autograder.release.packing import SPIKEKIT, TEMPLATES, Files
+from autograder.release.sources import ROOT
+from autograder.release.versions import solution_version, student_version
+from spikekit.checks.calls.answering import answer
+from spikekit.checks.frozen import FrozenQuestion
+from spikekit.checks.grading import grade
+
+ENGINE_PACKAGES = "ipython matplotlib msgspec numpy psutil py-landlock pyseccomp scipy"
+
+
+def autograder_files(unit: Unit, tests: list[FrozenQuestion]) -> Files:
+    return {
+        **otter_tests.tests_folder(unit.assignment, tests),
+        # Otter copies files/ next to the submission, so the engine stays out of it.
+        **packing.folder_as(SPIKEKIT, "files/spikekit"),
+        **packing.folder_as(ROOT / "autograder/engine", "autograder/engine"),
+        **{n: (ROOT / n).read_bytes() for n in ("autograder/__init__.py", "autograder/errors.py")},
+        **{n: (TEMPLATES / n).read_text("utf-8").encode() for n in ("setup.sh", "run_autograder")},
+        VERSION_FILE: str(VERSION).encode(),
+        RUBRICS_FILE: json.dumps({n: asdict(m) for n, m in unit.model_answers.items()}).encode(),
+        LESSON_FILE: student_version(unit).text.encode(),
+        "otter_config.json": json.dumps({"show_hidden": True}).encode(),
+        "requirements.txt": packing.requirements(*ENGINE_PACKAGES.split()),
+    }
+
+
+def verify(unit: Unit, tests: list[FrozenQuestion]) -> None:
+    """Refuse a solution short of full marks, and a student version that earns anything."""
+    solved = grade(tests, partial(answer, run_definitions(solution_version(unit))))
+    untouched = grade(tests, partial(answer, run_definitions(student_version(unit))))
+    for question, full, empty in zip(unit.questions, solved, untouched, strict=True):
+        reference = unit.answers[question.name]
+        for case in full.cases:
+            if not case.passed:
+                raise UserError(
+                    f"{reference.path}:{reference.node.lineno}: in the solved lesson this fails a "
+                    f"case of {question.where}. Does a cell redefine a name it uses?\n"
+                    + case.explain(question.name)
+                )
+        if any(case.passed for case in empty.cases):
+            raise UserError(
+                f"{question.where}: the untouched lesson passes a case of `{question.name}`. "
+                "Make each check call the blank, and define the blank only once."
+            )

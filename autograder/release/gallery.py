@@ -1,0 +1,26 @@
+"""Draws every figure of a lesson from the reference, and writes them out with a gallery page."""
+
+from pathlib import Path
+
+import jinja2
+
+from autograder.release.course import load_unit
+from autograder.release.execute import Picture, run_with_pictures
+from autograder.release.packing import TEMPLATES
+from autograder.release.versions import solution_version
+
+
+def draw_figures(recording: Path | None, name: str) -> list[Picture]:
+    return run_with_pictures(solution_version(load_unit(name)), ["png", "svg"], recording).pictures
+
+
+def write_gallery(out: Path, pictures: dict[str, list[Picture]]) -> Path:
+    for name, drawn in pictures.items():
+        (out / name).mkdir(parents=True, exist_ok=True)
+        for picture in drawn:
+            for kind, content in picture.files.items():
+                (out / name / f"{picture.name}.{kind}").write_bytes(content)
+    template = jinja2.Template((TEMPLATES / "gallery.html").read_text("utf-8"), autoescape=True)
+    page = out / "index.html"
+    page.write_text(template.render(lessons=sorted(pictures.items())), "utf-8")
+    return page

@@ -1,0 +1,118 @@
+"""Searches what students get for the course's reference code and model answers."""
+
+import ast
+import builtins
+import functools
+import inspect
+import keyword
+import re
+import textwrap
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from autograder.errors import UserError
+from autograder.release import answers
+from autograder.release.course import Unit
+from autograder.release.packing import SPIKEKIT
+from autograder.release.sources import at, defined_at, files_under, lesson_names
+from autograder.release.versions import student_version
+
+# The fewest tokens that count as a copy, and as a renamed copy: fewer occur in innocent code.
+BODY_TOKENS, PART_TOKENS = (6, 14), (12, 24)
+WORD_RUN = 10
+SHIPPED_SUFFIXES = (".py", ".csv", ".npy", ".npz", ".png")
+
+FIXED_NAMES = {*keyword.kwlist, *vars(builtins), *answers.LIBRARIES}
+Tokens = list[tuple[str, int]]  # each with its line
+# For each way of reading a text, the passages it must not hold and what they give away.
+Secrets = dict[Callable[[str], Tokens], dict[str, str]]
+
+
+def _code(text: str) -> Tokens:
+    """Without comment signs and commas, so that commented or rewrapped code still matches."""
+    lines = enumerate(text.split("\n"), 1)
+    return [(token, n) for n, line in lines for token in re.findall(r"\.?\w+|[^\w\s#,]", line)]
+
+
+def _renamed(text: str) -> Tokens:
+    return [("_" if t.isidentifier() and t not in FIXED_NAMES else t, n) for t, n in _code(text)]
+
+
+def _words(text: str) -> Tokens:
+    lines = enumerate(text.lower().split("\n"), 1)
+    return [(word, n) for n, line in lines for word in re.findall(r"[^\W_]+", line)]
+
+
+def _joined(tokens: Tokens) -> str:
+    return f" {' '.join(token for token, _ in tokens)} "
+
+
+@functools.cache
+def _secrets() -> Secrets:
+    secrets: Secrets = {_code: {}, _renamed: {}, _words: {}}
+    for answer in answers.course_answers():
+        _add_code(secrets, answer.node, answer.module_source, f"`{answer.name}`", parts=True)
+    for lesson in lesson_names():
+        for number, model in answers.model_answers(lesson).items():
+            for words in (_words(model.answer), _words(model.rubric)):
+                for start in range(max(len(words) - WORD_RUN, 0) + 1 if len(words) > 3 else 0):
+                    what = f"words of the model answer or rubric {number} of {lesson}"
+                    secrets[_words][_joined(words[start : start + WORD_RUN])] = what
+    return secrets
+
+
+def _add_code(secrets: Secrets, function: Any, source: str, name: str, parts: bool) -> None:
+    body = function.body[bool(ast.get_docstring(function)) :]
+    whole = "\n".join(source.split("\n")[body[0].lineno - 1 : function.end_lineno])
+    passages = [(text, BODY_TOKENS) for text in (whole, re.sub("#.*", "", whole))]
+    for node in (node for statement in body if parts for node in ast.walk(statement)):
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and node.value:
+            passages.append((ast.get_source_segment(source, node.value) or "", PART_TOKENS))
+    for text, minima in passages:
+        for read, minimum in zip((_code, _renamed), minima, strict=True):
+            if len(tokens := read(text)) >= minimum:
+                secrets[read][_joined(tokens)] = f"code of {name}"
+
+
+def refuse_leaks(text: str, origins: Sequence[str], secrets: Secrets | None = None) -> None:
+    """Raise UserError if `text` gives an answer away. `origins` names the source of each line."""
+    for read, passages in (secrets or _secrets()).items():
+        tokens = read(text)
+        joined = _joined(tokens)
+        for passage, what in passages.items():
+            if (start := joined.find(passage)) >= 0:
+                origin = origins[tokens[joined.count(" ", 0, start)][1] - 1]
+                raise UserError(f"{origin}: students would see {what}; remove or reword it.")
+
+
+def refuse_leaks_in_file(name: object, text: str) -> None:
+    refuse_leaks(text, [f"{name}:{line + 1}" for line in range(text.count("\n") + 1)])
+
+
+def refuse_leaking_lesson(unit: Unit) -> None:
+    version = student_version(unit)
+    refuse_leaks(version.text, version.origins)
+    marked = re.compile(rf"#.*(\bSOLUTION\b|\bdef ({'|'.join(unit.answers)})\()")
+    for line, origin in zip(version.text.split("\n"), version.origins, strict=True):
+        if marked.search(line):
+            raise UserError(f"{origin}: nothing is stripped from a lesson; remove this answer.")
+    variants: Secrets = {_code: {}, _renamed: {}}
+    for question in unit.questions:
+        for variant in (f for f in question.variants if f.__name__ != "<lambda>"):
+            source = textwrap.dedent(inspect.getsource(variant))
+            name = f"`{variant.__name__}`, a right answer to `{question.name}`"
+            _add_code(variants, ast.parse(source).body[0], source, name, parts=False)
+    refuse_leaks(version.text, version.origins, variants)
+    for question in unit.questions:
+        for case in question.cases:
+            refuse_leaks(case.sentence.replace("\n", " "), [case.where])
+        for hint, mistake in question.mistakes:
+            refuse_leaks(hint.replace("\n", " "), [defined_at(mistake)])
+
+
+def refuse_leaking_spikekit() -> None:
+    for name, content in files_under(SPIKEKIT).items():
+        if not name.endswith(SHIPPED_SUFFIXES):
+            kinds = ", ".join(SHIPPED_SUFFIXES)
+            raise at(SPIKEKIT / name, 1, f"students would get this file; keep only {kinds} here.")
+        refuse_leaks_in_file(SPIKEKIT / name, content.decode(errors="ignore"))

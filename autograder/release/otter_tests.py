@@ -1,0 +1,39 @@
+"""Writes frozen questions as otter test files."""
+
+from spikekit import assignment as assignments
+from spikekit.assignment import Assignment
+from spikekit.checks.frozen import FrozenQuestion
+
+HEADER = """\
+from otter.test_files import test_case
+
+from spikekit.checks.otter_cases import OtterCases
+
+OK_FORMAT = False
+name = {name!a}
+
+FROZEN = r'''{frozen}'''
+CASES = OtterCases(FROZEN)
+"""
+CASE = """
+
+@test_case(name={sentence!a}, points={points!r}, hidden={hidden})
+def case_{index}(env):
+    CASES.require(env, {index})
+"""
+
+
+def tests_folder(assignment: Assignment, questions: list[FrozenQuestion]) -> dict[str, bytes]:
+    files = {f"tests/{question.name}.py": _test_file(question) for question in questions}
+    files[f"tests/{assignments.FILE_NAME}"] = assignment.to_json()
+    return {name: text.encode("ascii") for name, text in files.items()}
+
+
+def _test_file(question: FrozenQuestion) -> str:
+    frozen = question.to_json().replace("'", r"\u0027")
+    return HEADER.format(name=question.name, frozen=frozen) + "".join(
+        CASE.format(
+            sentence=case.sentence, points=question.points_per_case, hidden=case.hidden, index=index
+        )
+        for index, case in enumerate(question.cases)
+    )

@@ -1,0 +1,19 @@
+"""A test that never runs proves nothing."""
+
+import re
+import sys
+
+from tests.support import ROOT, run
+
+
+def test_every_file_with_tests_is_collected():
+    listing = run(sys.executable, "-m", "pytest", "--collect-only", "-qq", "-m", "", cwd=ROOT)
+    collected = set(re.findall(r"(?m)^(\S+\.py): \d+$", listing))
+    folders = [f for f in ROOT.iterdir() if f.name == "tests" or (f / "__init__.py").exists()]
+    written = {
+        path.relative_to(ROOT).as_posix()
+        for folder in folders
+        for path in folder.rglob("*.py")
+        if re.search(r"(?m)^(def test_|class Test)", path.read_text("utf-8"))
+    }
+    assert written == collected

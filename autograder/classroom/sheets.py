@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,8 +11,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-
-from bs4.dammit import UnicodeDammit
 
 from autograder.errors import UserError
 
@@ -27,18 +26,22 @@ class Row:
 
 @dataclass(frozen=True)
 class Sheet:
-    path: Path
+    source: str  # the file's name, for messages
     header: list[str]
     rows: list[Row]
     separator: str
     is_unicode: bool
+
+    @property
+    def path(self) -> str:
+        return self.source
 
     def column(self, *names: str) -> int | None:
         """The first of `names` that the header has, however it is spaced or capitalised."""
         header = [plain(cell) for cell in self.header]
         for name in map(plain, names):
             if header.count(name) > 1:
-                raise UserError(f"{self.path} has two columns named {name!r}; remove one.")
+                raise UserError(f"{self.source} has two columns named {name!r}; remove one.")
             if name in header:
                 return header.index(name)
         return None
@@ -48,7 +51,7 @@ class Sheet:
         return "" if column is None else row.cells[column]
 
     def error(self, row: Row, cause: str) -> UserError:
-        return UserError(f"{self.path}, row {row.number}: {cause}.")
+        return UserError(f"{self.source}, row {row.number}: {cause}.")
 
 
 @lru_cache(maxsize=1024)
@@ -57,31 +60,42 @@ def plain(text: str) -> str:
     return re.sub(r"[\W_]+", "", text.casefold())
 
 
-def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Sheet:
-    """Read the table under the first row whose `plain` cells satisfy `is_header`."""
+def sheet_bytes(path: Path) -> bytes:
     if not path.is_file():
         raise UserError(f"{path} does not exist.")
     if path.stat().st_size > MAX_SHEET_BYTES:
         raise UserError(f"{path} is larger than {MAX_SHEET_BYTES // 10**6} MB.")
-    data = path.read_bytes()
+    return path.read_bytes()
+
+
+def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Sheet:
+    return parse_sheet(sheet_bytes(path), str(path), is_header, expected)
+
+
+def parse_sheet(
+    data: bytes, source: str, is_header: Callable[[list[str]], bool], expected: str
+) -> Sheet:
+    """Read the table under the first row whose `plain` cells satisfy `is_header`."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UserError(f"{path} is a workbook; save it as CSV UTF-8.")
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+        raise UserError(f"{source} is a workbook; save it as CSV UTF-8.")
+    try:
+        text, is_unicode = data.decode(json.detect_encoding(data)), True
+    except UnicodeDecodeError:  # Excel's plain "CSV"
+        text, is_unicode = data.decode("cp1252", errors="replace"), False
     csv.field_size_limit(MAX_SHEET_BYTES)
     for separator in ",;\t|":
-        rows = _rows(path, decoded.unicode_markup or "", separator)
+        rows = _rows(source, text, separator)
         with suppress(UserError):  # quotes make no sense under the wrong separator
             header = next((r for r in islice(rows, 30) if is_header([*map(plain, r.cells)])), None)
             if header:
                 break
     else:
-        raise UserError(f"{path} has no header row with {expected}.")
+        raise UserError(f"{source} has no header row with {expected}.")
     assert header
-    is_unicode = (decoded.original_encoding or "").startswith("utf")
-    return _table(Sheet(path, header.cells, [], separator, is_unicode), rows)
+    return _table(Sheet(source, header.cells, [], separator, is_unicode), rows)
 
 
-def _rows(path: Path, text: str, separator: str) -> Iterator[Row]:
+def _rows(source: str, text: str, separator: str) -> Iterator[Row]:
     lines = io.StringIO(text, newline="")
     number = 0
     try:
@@ -91,7 +105,7 @@ def _rows(path: Path, text: str, separator: str) -> Iterator[Row]:
             yield Row(number, [cell.strip() for cell in cells])
     except csv.Error:
         cause = "a quotation mark is not closed, or text follows the closing one"
-        raise UserError(f"{path}, row {number + 1}: {cause}.") from None
+        raise UserError(f"{source}, row {number + 1}: {cause}.") from None
 
 
 def _table(sheet: Sheet, rows: Iterable[Row]) -> Sheet:

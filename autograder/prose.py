@@ -1,0 +1,96 @@
+"""Markdown with maths and pictures, as HTML that runs no script and loads nothing."""
+
+import html
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from typing import Any
+from xml.etree.ElementTree import tostring
+
+import nh3
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+BLOCKS = "p h1 h2 h3 h4 h5 h6 ul ol blockquote table"
+TYPED = f"{BLOCKS} li thead tbody tr th td br hr b i u s em strong sub sup code pre details summary"
+MATHML = (
+    "math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder munderover "
+    "mtable mtr mtd mstyle mpadded mphantom menclose"
+)
+MATHML_ATTRIBUTES = (
+    "display displaystyle scriptlevel mathvariant stretchy fence form accent movablelimits "
+    "linethickness columnalign minsize maxsize lspace rspace width"
+)
+# Any other "<" is shown as it was typed, so that an average such as <r> is not taken for a tag.
+NOT_A_TAG = re.compile(rf"<(?!/?({TYPED.replace(' ', '|')})\s*/?>)", re.IGNORECASE)
+PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|bmp|svg\+xml);base64,")
+LONGEST_FORMULA = 5000
+
+
+def to_html(markdown: str, pictures: Mapping[str, str] | None = None) -> Markup:
+    """`pictures` gives the data: URI for each address that the text uses. No other is shown."""
+    return Markup(_cleaner().clean(_parser().render(markdown, {"pictures": pictures or {}})))
+
+
+@cache
+def _parser() -> MarkdownIt:
+    from mdit_py_plugins.amsmath import amsmath_plugin
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.disable("reference")  # it would hide a line such as "[1]: Dayan"
+    parser.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
+    parser.use(amsmath_plugin)
+    for kind in ("math_inline", "math_inline_double", "math_block", "amsmath"):
+        parser.add_render_rule(kind, _maths)
+    for kind in ("html_inline", "html_block"):
+        parser.add_render_rule(kind, _typed_html)
+    parser.add_render_rule("image", _picture)
+    return parser
+
+
+@cache
+def _cleaner() -> nh3.Cleaner:
+    attributes = {tag: set(MATHML_ATTRIBUTES.split()) for tag in MATHML.split()}
+    return nh3.Cleaner(
+        tags={*TYPED.split(), *MATHML.split(), "a", "img"},
+        attributes=attributes | {"a": {"href"}, "img": {"src", "alt"}, "ol": {"start"}},
+        attribute_filter=lambda tag, _, value: (
+            None if tag == "a" and value[:5] == "data:" else value
+        ),
+        set_tag_attribute_values={tag: {"dir": "auto"} for tag in BLOCKS.split()},
+        url_schemes={"http", "https", "data"},
+    )
+
+
+def _maths(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    return _formula(tokens[index].content, inline=tokens[index].type == "math_inline")
+
+
+@lru_cache(maxsize=4096)
+def _formula(tex: str, inline: bool) -> str:
+    from latex2mathml.converter import convert_to_element
+
+    as_typed = f"<code>{html.escape(tex)}</code>"
+    if len(tex) > LONGEST_FORMULA:
+        return as_typed
+    try:
+        maths = convert_to_element(tex, display="inline" if inline else "block")
+        for element in maths.iter():
+            element.text = element.text and html.unescape(element.text)
+        return tostring(maths, encoding="unicode")
+    except Exception:  # the converter's errors share no narrower class
+        return as_typed
+
+
+def _typed_html(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    return NOT_A_TAG.sub("&lt;", tokens[index].content)
+
+
+def _picture(_: Any, tokens: Sequence[Token], index: int, __: Any, env: Any) -> str:
+    address, alt = str(tokens[index].attrs["src"]), html.escape(tokens[index].content)
+    source = env["pictures"].get(address, address)
+    if PICTURE.match(source):
+        return f'<img src="{html.escape(source)}" alt="{alt}">'
+    return f"<em>[A picture that was not included: {alt} {html.escape(address[:200])}]</em>"

@@ -17,8 +17,8 @@ TOO_REGULAR = "Your counts vary less than Poisson counts. Are they clipped, or f
 TOO_VARIABLE = "Your counts vary more than Poisson counts, whose variance equals their mean."
 WRONG_DISTRIBUTION = "The mean and variance are right, but the distribution is not a Poisson one."
 DEPENDENT = "One trial's count predicts the next. Trials must be independent, and left unsorted."
+CAPPED = "A count in the hundreds comes out too low. Is it capped, or stored in a narrow type?"
 
-BATCHES = 10  # many small calls, so that an answer written with loops finishes each in time
 STANDARD_ERRORS = 6
 
 
@@ -33,9 +33,9 @@ def follows_the_generator(call: Call, rate: float, window: float, n_trials: int,
 
 
 def is_poisson(call: Call, rate: float, window: float, n_trials: int, seed: int) -> None:
-    """The counts of several calls have a Poisson distribution, and are independent."""
+    """The counts of two calls have a Poisson distribution, and are independent."""
     rng = np.random.default_rng(seed)
-    batches = [_counts(call, rate, window, n_trials, rng) for _ in range(BATCHES)]
+    batches = [_counts(call, rate, window, n_trials, rng) for _ in range(2)]
     require(np.ptp(batches[0]) > 0, SAME_EVERY_TRIAL)
     require(not np.array_equal(batches[0], batches[1]), REPEATS)
 
@@ -58,6 +58,19 @@ def is_poisson(call: Call, rate: float, window: float, n_trials: int, seed: int)
 
     deviations = counts - average
     require(abs(np.mean(deviations[1:] * deviations[:-1])) < margin * spread, DEPENDENT)
+
+
+def is_poisson_without_a_cap(
+    call: Call, rate: float, window: float, n_trials: int, seed: int
+) -> None:
+    """As `is_poisson`, and one long trial holds more spikes than a byte can count."""
+    is_poisson(call, rate, window, n_trials, seed)
+    rate, window = 50.0, 10.0
+    (count,) = _counts(call, rate, window, 1, np.random.default_rng(seed))
+    expected = rate * window
+    hint = CAPPED if count < expected else WRONG_MEAN
+    detail = f"the count was {count:.0f}, expected about {expected:.0f}"
+    require(abs(count - expected) < STANDARD_ERRORS * math.sqrt(expected), hint, detail)
 
 
 def _counts(

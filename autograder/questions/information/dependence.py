@@ -37,7 +37,11 @@ mutual_information = Question(
     points=4,
     atol=BITS_TOLERANCE,
     cases=[
-        Case("a noisy response carries part of a bit", joint=[[0.5, 0.1], [0.15, 0.25]]),
+        Case(
+            "a noisy response carries part of a bit, however small",
+            {"joint": [[0.5, 0.1], [0.15, 0.25]]},
+            {"joint": [[0.251, 0.249], [0.249, 0.250999], [0.0, 0.000001]]},
+        ),
         Case(
             "there can be more responses than stimuli, and impossible pairs add nothing",
             joint=[[0.5, 0.2, 0.0], [0.05, 0.1, 0.15]],
@@ -173,6 +177,18 @@ def missing_brackets(joint: np.ndarray) -> float:
     return np.nansum(joint * np.log2(joint / joint.sum(axis=1)[:, None] * joint.sum(axis=0)))
 
 
+@mutual_information.mistake("A little information comes out as none. Do you round, or cut it off?")
+def little_counts_as_none(joint: np.ndarray) -> float:
+    information = reference.mutual_information(joint)
+    return information if information > 1e-4 else 0.0
+
+
+@mutual_information.mistake("Rare pairs still add something. Is your cut-off larger than zero?")
+def drops_rare_pairs(joint: np.ndarray) -> float:
+    common = joint > 1e-5
+    return joint[common] @ np.log2(joint[common] / product_of_marginals(joint)[common])
+
+
 @mutual_information.variant
 def information_by_loops(joint: np.ndarray) -> float:
     rows, columns = [sum(row) for row in joint], [sum(column) for column in joint.T]
@@ -214,7 +230,7 @@ def shared_zeros(rng: np.random.Generator) -> dict[str, Any]:
 
 def surprise(rng: np.random.Generator) -> dict[str, Any]:
     p = probabilities(rng, 5)
-    p[rng.integers(5)] = 1e-5
+    p[rng.integers(5)] = 10 ** rng.uniform(-30, -20)
     return {"q": probabilities(rng, 5), "p": p / p.sum()}
 
 
@@ -235,8 +251,9 @@ kl_divergence = Question(
         ),
         Case(
             "a move to an unlikely outcome is large, and to an impossible one infinite",
-            {"q": [0.5, 0.5], "p": [0.99, 0.01]},
+            {"q": [0.5, 0.3, 0.2], "p": [0.99, 0.01, 1e-50]},
             {"q": [0.5, 0.5], "p": [1.0, 0.0]},
+            {"q": [1.0, 1e-20], "p": [1.0, 0.0]},
         ),
         Case("a large alphabet", q=drawn(100), p=drawn(100), hidden=True),
         Case("zeros in q, some shared with p", Drawn(shared_zeros), hidden=True),
@@ -309,6 +326,23 @@ def guarded_at_twelve_places(q: np.ndarray, p: np.ndarray) -> float:
     return guarded(q, p, 1e-12)
 
 
+@kl_divergence.mistake("You treat a tiny `p` as zero. Unlikely is not the same as ruled out.")
+def tiny_p_as_zero(q: np.ndarray, p: np.ndarray) -> float:
+    return reference.kl_divergence(q, p * ~np.isclose(p, 0))
+
+
+@kl_divergence.mistake("You treat a tiny `q` as zero. It still allows that outcome.")
+def tiny_q_as_zero(q: np.ndarray, p: np.ndarray) -> float:
+    return reference.kl_divergence(q * ~np.isclose(q, 0), p)
+
+
+@kl_divergence.mistake(
+    "A floor or an added constant makes a very unlikely outcome less surprising."
+)
+def tiny_p_raised(q: np.ndarray, p: np.ndarray) -> float:
+    return reference.kl_divergence(q, p + 1e-12 * (p > 0))
+
+
 @kl_divergence.variant
 def divergence_by_loop(q: np.ndarray, p: np.ndarray) -> float:
     total = 0.0
@@ -328,3 +362,8 @@ def cross_entropy_minus_entropy(q: np.ndarray, p: np.ndarray) -> float:
 @kl_divergence.variant
 def divergence_from_scipy(q: np.ndarray, p: np.ndarray) -> float:
     return scipy.stats.entropy(q, p, base=2)
+
+
+@kl_divergence.variant
+def never_below_zero(q: np.ndarray, p: np.ndarray) -> float:
+    return max(reference.kl_divergence(q, p), 0.0)

@@ -31,9 +31,9 @@ entropy = Question(
         Case(
             "common and rare outcomes both count",
             {"p": [0.5, 0.25, 0.125, 0.125]},
-            {"p": [0.6, 0.399995, 0.000005]},
+            {"p": [1 - 5e-6 - 20 * 9e-9, 5e-6] + [9e-9] * 20},
         ),
-        Case("a large alphabet", p=drawn(200), hidden=True),
+        Case("a large alphabet", p=drawn(80), hidden=True),
         Case("an alphabet with many impossible outcomes", p=drawn(30, zeros=12), hidden=True),
         Case("a long tail of rare outcomes", p=Drawn(long_tail), hidden=True),
         Case(
@@ -112,6 +112,16 @@ def overwrites_zeros(p: np.ndarray) -> float:
     return -np.sum(p * np.log2(p))
 
 
+@entropy.mistake("Rare outcomes still add something. Is your cut-off larger than zero?")
+def drops_what_is_close_to_zero(p: np.ndarray) -> float:
+    return reference.entropy(p[~np.isclose(p, 0)])
+
+
+@entropy.mistake("A constant added to avoid log 0 shifts the answer. Can you leave zeros out?")
+def adds_a_smaller_constant(p: np.ndarray) -> float:
+    return -np.sum(p * np.log2(p + 1e-8))
+
+
 @entropy.variant
 def entropy_by_loop(p: np.ndarray) -> float:
     total = 0.0
@@ -161,8 +171,8 @@ noise_entropy = Question(
         ),
         Case(
             "there can be more responses than stimuli, and impossible ones add nothing",
-            prior=[0.4, 0.6],
-            likelihood=[[0.5, 0.25, 0.25], [0.0, 0.2, 0.8]],
+            prior=[0.99995, 0.00005],
+            likelihood=[[0.75, 0.249999, 0.000001], [0.0, 0.2, 0.8]],
         ),
         Case(
             "a reliable response adds no noise, nor does a stimulus that never occurs",
@@ -216,6 +226,16 @@ def weights_rows_twice(prior: np.ndarray, likelihood: np.ndarray) -> float:
     return sum(prior * [reference.entropy(row) for row in prior[:, None] * likelihood])
 
 
+@noise_entropy.mistake("Rare stimuli still add something. Is your cut-off larger than zero?")
+def drops_rare_stimuli(prior: np.ndarray, likelihood: np.ndarray) -> float:
+    return reference.noise_entropy(prior * (prior > 1e-4), likelihood)
+
+
+@noise_entropy.mistake("Rare responses still add something. Is your cut-off larger than zero?")
+def drops_rare_responses(prior: np.ndarray, likelihood: np.ndarray) -> float:
+    return reference.noise_entropy(prior, likelihood * (likelihood > 1e-5))
+
+
 @noise_entropy.variant
 def noise_by_loops(prior: np.ndarray, likelihood: np.ndarray) -> float:
     total = 0.0
@@ -234,3 +254,8 @@ def noise_by_chain_rule(prior: np.ndarray, likelihood: np.ndarray) -> float:
 @noise_entropy.variant
 def noise_from_scipy(prior: np.ndarray, likelihood: np.ndarray) -> Any:
     return np.average(scipy.stats.entropy(likelihood, base=2, axis=1), weights=prior)
+
+
+@noise_entropy.variant
+def noise_with_a_tiny_guard(prior: np.ndarray, likelihood: np.ndarray) -> float:
+    return -np.sum(prior @ (likelihood * np.log2(likelihood + 1e-12)))

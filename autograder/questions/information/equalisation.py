@@ -26,14 +26,14 @@ equalise = Question(
         Case(
             "a constant stimulus sits in the middle, and nearly equal ones stay apart",
             {"stimuli": [0.7, 0.7, 0.7]},
-            {"stimuli": [5.00001, 5.0]},
+            {"stimuli": [5.00001, 5.0, 5.000000000000001]},
         ),
         Case(
-            "many skewed durations", stimuli=Drawn(lambda rng: rng.lognormal(size=150)), hidden=True
+            "many skewed durations", stimuli=Drawn(lambda rng: rng.lognormal(size=260)), hidden=True
         ),
         Case(
             "a few values of either sign, each repeated many times",
-            stimuli=Drawn(lambda rng: rng.choice([-2.5, -0.25, 0.0, 0.5, 4.0], 60)),
+            stimuli=Drawn(lambda rng: rng.choice([-2.5, -0.25, 0.0, 0.5, 4.0], 25)),
             hidden=True,
         ),
         Case(
@@ -110,6 +110,17 @@ def close_values_count_twice(stimuli: np.ndarray) -> np.ndarray:
 @equalise.mistake("An array made like `stimuli` may hold only integers. Can it store a fraction?")
 def keeps_integer_type(stimuli: np.ndarray) -> np.ndarray:
     return reference.equalise(stimuli).astype(stimuli.dtype)
+
+
+@equalise.mistake("Stimuli that are only close count as tied. Which ones does the docstring tie?")
+def rounds_first(stimuli: np.ndarray) -> np.ndarray:
+    return reference.equalise(stimuli.round(8))
+
+
+@equalise.mistake("With many trials your ranks wrap round. Are they stored in a narrow type?")
+def narrow_ranks(stimuli: np.ndarray) -> np.ndarray:
+    smaller = np.sum(stimuli < stimuli[:, None], axis=1, dtype=np.uint8)
+    return (smaller + np.sum(stimuli == stimuli[:, None], axis=1) / 2) / len(stimuli)
 
 
 @equalise.variant

@@ -27,6 +27,7 @@ def problem(samples: int, atoms: int, n_steps: int, price: float = 0.1, scale: f
 ista = Question(
     reference.ista,
     points=4,
+    atol=1e-11,  # faint signals give tiny weights
     cases=[
         Case(
             "one step, with atoms that do not overlap",
@@ -41,13 +42,13 @@ ista = Question(
             WIDE | {"n_steps": 0},
             penalty=0.6,
         ),
-        Case("many steps on more atoms than samples", WIDE, penalty=0.3, n_steps=25),
+        Case("many steps on more atoms than samples", WIDE, penalty=0.3, n_steps=45),
         Case(
             "every step is taken, however little it changes",
-            dictionary=[[1.0, 0.8], [1.0, 1.0], [0.5, 1.0]],
-            signal=[0.0003, 0.0001, -0.0001],
-            penalty=0.00001,
-            n_steps=100,
+            dictionary=[[0.4, 0.3], [0.4, 0.4], [0.2, 0.4]],
+            signal=[3e-8, 1e-8, -1e-8],
+            penalty=4e-10,
+            n_steps=12,
         ),
         Case(
             "one step and a few, on a wide dictionary",
@@ -55,20 +56,18 @@ ista = Question(
             problem(6, 11, 4),
             hidden=True,
         ),
-        Case(
-            "a tall dictionary and a square one", problem(9, 4, 7), problem(5, 5, 12), hidden=True
-        ),
+        Case("a tall dictionary and a square one", problem(9, 4, 5), problem(5, 5, 6), hidden=True),
         Case(
             "many steps, on an ordinary signal and a faint one",
-            problem(6, 10, 150, price=0.03),
-            problem(5, 8, 120, price=0.03, scale=1e-4),
+            problem(3, 5, 110, price=0.03),
+            problem(5, 8, 10, price=0.03, scale=1e-7),
             hidden=True,
         ),
         Case(
             "no penalty, a heavy one, and one that silences every atom",
-            problem(4, 7, 9, price=0),
-            problem(4, 7, 9, price=0.7),
-            problem(4, 7, 3, price=1.5),
+            problem(4, 7, 5, price=0),
+            problem(4, 7, 5, price=0.7),
+            problem(4, 7, 2, price=1.5),
             hidden=True,
         ),
     ],
@@ -213,17 +212,33 @@ def first_step_only(
     return reference.ista(dictionary, signal, penalty, min(n_steps, 1))
 
 
-@ista.mistake("You stop when the weights barely change. Small steps add up: take them all.")
-def stops_early(
-    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
+def until_settled(
+    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int, tolerance: float
 ) -> np.ndarray:
     step, weights = step_size(dictionary), np.zeros(dictionary.shape[1])
     for _ in range(n_steps):
         moved = weights + step * (signal - dictionary @ weights) @ dictionary
         before, weights = weights, reference.soft_threshold(moved, step * penalty)
-        if np.linalg.norm(weights - before) < 1e-6:
+        if np.linalg.norm(weights - before) < tolerance:
             break
     return weights
+
+
+STOPS_EARLY = "You stop when the weights barely change. Small steps add up: take them all."
+
+
+@ista.mistake(STOPS_EARLY)
+def stops_early(
+    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
+) -> np.ndarray:
+    return until_settled(dictionary, signal, penalty, n_steps, 1e-6)
+
+
+@ista.mistake(STOPS_EARLY)
+def stops_a_little_later(
+    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
+) -> np.ndarray:
+    return until_settled(dictionary, signal, penalty, n_steps, 1e-8)
 
 
 @ista.mistake("Each step replaces the weights. Should it not be added to them?")
@@ -247,6 +262,14 @@ def one_atom_at_a_time(
             moved = weights[j] + step * atom @ (signal - dictionary @ weights)
             weights[j] = reference.soft_threshold(moved, step * penalty)
     return weights
+
+
+@ista.mistake("You set small weights to zero afterwards. Only the shrinkage should.")
+def small_weights_dropped(
+    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
+) -> np.ndarray:
+    weights = reference.ista(dictionary, signal, penalty, n_steps)
+    return weights * (np.abs(weights) > 1e-6)
 
 
 @ista.variant
@@ -288,3 +311,10 @@ def ista_on_a_rescaled_problem(
         moved = weights - np.einsum("ij,i->j", atoms, atoms.dot(weights) - target)
         weights = np.select([moved > by, moved < -by], [moved - by, moved + by])
     return weights
+
+
+@ista.variant
+def stops_once_nothing_changes(
+    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
+) -> np.ndarray:
+    return until_settled(dictionary, signal, penalty, n_steps, 1e-12)

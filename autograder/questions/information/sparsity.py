@@ -26,7 +26,7 @@ sparse_cost = Question(
     reference.sparse_cost,
     points=3,
     cases=[
-        Case("misfit and activity both cost", WIDE, weights=[1.0, 0.5, 0.0], penalty=0.2),
+        Case("misfit and activity both cost", WIDE, weights=[1.0, 0.5, 0.0005], penalty=0.2),
         Case("negative weights cost too", WIDE, weights=[2.0, -0.5, 3.0], penalty=0.3),
         Case(
             "silence costs only its misfit, and a perfect fit only its activity",
@@ -99,6 +99,13 @@ def square_of_sum(
     return np.sum(signal - dictionary @ weights) ** 2 / 2 + penalty * np.abs(weights).sum()
 
 
+@sparse_cost.mistake("You treat small weights as zero. Every weight counts, as it is.")
+def small_weights_dropped(
+    dictionary: np.ndarray, signal: np.ndarray, weights: np.ndarray, penalty: float
+) -> float:
+    return reference.sparse_cost(dictionary, signal, weights * (np.abs(weights) > 1e-3), penalty)
+
+
 @sparse_cost.variant
 def cost_by_loops(
     dictionary: np.ndarray, signal: np.ndarray, weights: np.ndarray, penalty: float
@@ -134,7 +141,11 @@ soft_threshold = Question(
         Case(
             "large values of either sign move towards zero", values=[2.0, -1.5, 0.75], threshold=0.5
         ),
-        Case("small values stop at zero", values=[0.25, -3.0, -0.5, 0.0, 1.5], threshold=1.0),
+        Case(
+            "small values stop at zero",
+            values=[0.25, -3.0, -0.5, 0.0, 1.5, 1.000001],
+            threshold=1.0,
+        ),
         Case(
             "a value on the threshold becomes zero, and no threshold changes nothing",
             {"threshold": 2.0},
@@ -205,6 +216,13 @@ def integer_first_result(values: np.ndarray, threshold: float) -> np.ndarray:
     return moved if moved[0] else np.trunc(moved)
 
 
+@soft_threshold.mistake(
+    "A value just beyond the threshold becomes zero. What should be left of it?"
+)
+def close_counts_as_within(values: np.ndarray, threshold: float) -> np.ndarray:
+    return reference.soft_threshold(values, threshold) * ~np.isclose(np.abs(values), threshold)
+
+
 @soft_threshold.variant
 def shrink_by_loop(values: np.ndarray, threshold: float) -> list[float]:
     moved = []
@@ -226,3 +244,8 @@ def shrink_by_clip(values: np.ndarray, threshold: float) -> np.ndarray:
 @soft_threshold.variant
 def shrink_by_two_rectifiers(values: np.ndarray, threshold: float) -> np.ndarray:
     return np.maximum(values - threshold, 0) - np.maximum(-values - threshold, 0)
+
+
+@soft_threshold.variant
+def shrink_by_a_guarded_factor(values: np.ndarray, threshold: float) -> np.ndarray:
+    return values * np.maximum(1 - threshold / (np.abs(values) + 1e-12), 0)

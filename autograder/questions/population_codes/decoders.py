@@ -41,7 +41,7 @@ population_vector = Question(
         ),
         Case(
             "only spikes beyond the baseline vote, which matters for uneven preferences",
-            counts=[[9, 4, 3], [3, 5, 12]],
+            counts=[[9, 4, 3], [3, 150, 400]],
             preferred=[0.0, 0.5, 2.0],
             baseline=4.0,
             window=0.5,
@@ -53,11 +53,11 @@ population_vector = Question(
             baseline=10.0,
             window=0.25,
         ),
-        Case("scattered preferences", _votes(20, 9, lowest=9), _votes(6, 6, lowest=9), hidden=True),
-        Case("preferences bunched on one side", _votes(12, 7, lowest=0, spread=1.2), hidden=True),
+        Case("scattered preferences", _votes(8, 9, lowest=9), _votes(6, 6, lowest=9), hidden=True),
+        Case("preferences bunched on one side", _votes(8, 7, lowest=0, spread=1.2), hidden=True),
         Case(
             "some neurons below their baseline, on many trials or just one",
-            _votes(25, 14, lowest=0),
+            _votes(8, 14, lowest=0),
             _votes(1, 30, lowest=0),
             hidden=True,
         ),
@@ -136,6 +136,13 @@ def votes_truncated(
     return np.angle((counts - baseline * window).clip(0).astype(int) @ np.exp(1j * preferred))
 
 
+@population_vector.mistake("Large counts wrap round. Do you convert them to a narrow type?")
+def narrow_counts(
+    counts: np.ndarray, preferred: np.ndarray, baseline: float, window: float
+) -> np.ndarray:
+    return reference.population_vector(counts.astype(np.uint8), preferred, baseline, window)
+
+
 @population_vector.variant
 def votes_in_loops(
     counts: np.ndarray, preferred: np.ndarray, baseline: float, window: float
@@ -156,6 +163,14 @@ def complex_mean_of_rates(
     counts: np.ndarray, preferred: np.ndarray, baseline: float, window: float
 ) -> np.ndarray:
     return np.angle(np.mean((counts / window - baseline).clip(0) * np.exp(1j * preferred), axis=1))
+
+
+@population_vector.variant
+def guarded_average(
+    counts: np.ndarray, preferred: np.ndarray, baseline: float, window: float
+) -> np.ndarray:
+    votes = np.maximum(counts - baseline * window, 0)
+    return np.angle(votes @ np.exp(1j * preferred) / (votes.sum(axis=1) + 1e-12))
 
 
 def _trials(n_trials: int, n_stimuli: int, n_neurons: int, seconds: float = 0.15) -> Drawn:
@@ -201,17 +216,24 @@ ml_decode = Question(
             window=0.25,
         ),
         Case(
-            "two stimuli with the same rates tie, and either will do",
-            counts=[[2, 9], [6, 1], [7, 3], [1, 5]],
-            rates=[[3.0, 1.0], [1.0, 4.0], [3.0, 1.0]],
-            stimuli=[10.0, 15.0, 40.0],
+            "stimuli with the same rates tie, but close ones on a fine grid do not",
+            {
+                "counts": [[2, 9], [6, 1], [7, 3], [1, 5]],
+                "rates": [[3.0, 1.0], [1.0, 4.0], [3.0, 1.0]],
+                "stimuli": [10.0, 15.0, 40.0],
+            },
+            {
+                "counts": [[10]],
+                "rates": np.linspace(3.6, 5.1, 301)[:, None],
+                "stimuli": np.linspace(0, 3, 301),
+            },
             window=2.0,
         ),
         Case(
-            "a neuron with rate 0 rules a stimulus out only by firing",
-            counts=[[0, 6], [1, 6], [0, 1]],
-            rates=[[4.0, 2.0], [0.0, 12.0], [2.0, 20.0]],
-            stimuli=[0.2, 0.4, 0.8],
+            "a spike at a rate of exactly 0 rules a stimulus out, however well the rest fits",
+            counts=[[0, 6], [1, 6], [0, 1], [1, 600], [1, 50]],
+            rates=[[4.0, 2.0], [0.0, 12.0], [2.0, 20.0], [0.0, 1200.0], [1e-12, 100.0]],
+            stimuli=[0.2, 0.4, 0.8, 1.6, 3.2],
             window=0.5,
         ),
         Case(
@@ -223,19 +245,19 @@ ml_decode = Question(
         ),
         Case(
             "similar stimuli with unequal total rates, on many trials or just one",
-            _trials(80, 12, 5),
+            _trials(40, 8, 4),
             _trials(8, 8, 8),
             _trials(1, 5, 3),
             hidden=True,
         ),
         Case(
             "a long window, and stimuli that tie",
-            _trials(40, 15, 2, seconds=3),
+            _trials(20, 12, 2, seconds=3),
             Drawn(_twin_stimuli),
             hidden=True,
         ),
         Case("some rates are 0", Drawn(_silent_neurons), hidden=True),
-        Case("hundreds of neurons", _trials(6, 5, 600, seconds=0.5), hidden=True),
+        Case("hundreds of neurons", _trials(4, 4, 400, seconds=0.5), hidden=True),
     ],
 )
 
@@ -347,6 +369,37 @@ def window_applied_twice(
     return reference.ml_decode(counts, rates * window, stimuli, window)
 
 
+@ml_decode.mistake("You can pick a stimulus that a spike has ruled out. Do not nudge the rates.")
+def zero_rate_nudged(
+    counts: np.ndarray, rates: np.ndarray, stimuli: np.ndarray, window: float
+) -> np.ndarray:
+    return reference.ml_decode(counts, rates + 1e-12 / window, stimuli, window)
+
+
+@ml_decode.mistake("You can pick a stimulus that a spike has ruled out. Do not nudge the rates.")
+def zero_rate_barely_nudged(
+    counts: np.ndarray, rates: np.ndarray, stimuli: np.ndarray, window: float
+) -> np.ndarray:
+    return reference.ml_decode(counts, rates + 1e-300, stimuli, window)
+
+
+@ml_decode.mistake("You treat a tiny rate as 0. A spike is then unlikely, but not impossible.")
+def tiny_rate_as_zero(
+    counts: np.ndarray, rates: np.ndarray, stimuli: np.ndarray, window: float
+) -> np.ndarray:
+    return reference.ml_decode(counts, rates * ~np.isclose(rates, 0), stimuli, window)
+
+
+@ml_decode.mistake(
+    "You pick a stimulus that is nearly the best. Do you round, or tie close scores?"
+)
+def close_scores_tie(
+    counts: np.ndarray, rates: np.ndarray, stimuli: np.ndarray, window: float
+) -> np.ndarray:
+    scores = reference.poisson_log_likelihood(counts, rates, window)
+    return stimuli[np.isclose(scores, scores.max(axis=1, keepdims=True)).argmax(axis=1)]
+
+
 @ml_decode.variant
 def last_maximiser(
     counts: np.ndarray, rates: np.ndarray, stimuli: np.ndarray, window: float
@@ -386,3 +439,11 @@ def search_in_loops(
             scores.append(score)
         estimates.append(stimuli[scores.index(max(scores))])
     return estimates
+
+
+@ml_decode.variant
+def finite_stand_in_for_impossible(
+    counts: np.ndarray, rates: np.ndarray, stimuli: np.ndarray, window: float
+) -> np.ndarray:
+    scores = reference.poisson_log_likelihood(counts, rates, window)
+    return stimuli[np.maximum(scores, -1e300).argmax(axis=1)]

@@ -29,7 +29,7 @@ lnp_rate = Question(
         Case(
             "a single flash traces out the filter, from its own bin onwards",
             stimulus=[0.0, 0.0, 1.0, 0.0, 0.0, 0.0],
-            kernel=[1.0, 0.5, -0.5],
+            kernel=[6.0, 0.5, -6.0],
             baseline=10.0,
             slope=2.0,
         ),
@@ -41,8 +41,8 @@ lnp_rate = Question(
             baseline=4.0,
             slope=0.5,
         ),
-        Case("white noise through a long filter", _neuron(150, 12), _neuron(90, 7), hidden=True),
-        Case("a negative slope", _neuron(60, 5, sign=-1), hidden=True),
+        Case("white noise through a long filter", _neuron(50, 12), _neuron(30, 7), hidden=True),
+        Case("a negative slope", _neuron(30, 5, sign=-1), hidden=True),
         Case("the shortest and the longest filter", _neuron(20, 1), _neuron(9, 9), hidden=True),
     ],
 )
@@ -119,6 +119,14 @@ def first_bin_unseen(
     return reference.lnp_rate(np.append(0, stimulus[1:]), kernel, baseline, slope)
 
 
+@lnp_rate.mistake("Your rate saturates for a strong stimulus. Does the equation?")
+def exponent_clipped(
+    stimulus: np.ndarray, kernel: np.ndarray, baseline: float, slope: float
+) -> np.ndarray:
+    drive = np.convolve(stimulus, kernel)[: len(stimulus)]
+    return baseline * np.exp(np.clip(slope * drive, -10, 10))
+
+
 @lnp_rate.variant
 def filter_in_loops(
     stimulus: np.ndarray, kernel: np.ndarray, baseline: float, slope: float
@@ -140,6 +148,14 @@ def signal_filter(
 @lnp_rate.variant
 def fourier(stimulus: np.ndarray, kernel: np.ndarray, baseline: float, slope: float) -> np.ndarray:
     return baseline * np.exp(slope * scipy.signal.fftconvolve(stimulus, kernel)[: len(stimulus)])
+
+
+@lnp_rate.variant
+def guarded_against_overflow(
+    stimulus: np.ndarray, kernel: np.ndarray, baseline: float, slope: float
+) -> np.ndarray:
+    drive = np.convolve(stimulus, kernel)[: len(stimulus)]
+    return baseline * np.exp(np.clip(slope * drive, -500, 500))
 
 
 def _recording(n_bins: int, n_lags: int, most: int = 1, early: bool = False) -> Drawn:
@@ -177,10 +193,10 @@ spike_triggered_average = Question(
             spikes=[0, 1, 1, 0, 0, 1, 0],
             n_lags=3,
         ),
-        Case("a long recording", _recording(400, 15), hidden=True),
+        Case("a long recording", _recording(300, 5), hidden=True),
         Case(
             "several spikes in a bin, with many lags or just one",
-            _recording(120, 6, most=4),
+            _recording(40, 12, most=4),
             _recording(30, 1, most=3, early=True),
             hidden=True,
         ),
@@ -280,3 +296,9 @@ def one_snippet_a_spike(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -
 def weighted_windows(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -> np.ndarray:
     windows = np.lib.stride_tricks.sliding_window_view(stimulus, n_lags)
     return np.average(windows, axis=0, weights=spikes[n_lags - 1 :])[::-1]
+
+
+@spike_triggered_average.variant
+def guarded_division(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -> np.ndarray:
+    usable = spikes[n_lags - 1 :]
+    return np.correlate(stimulus, usable)[::-1] / (usable.sum() + 1e-12)

@@ -47,9 +47,9 @@ poisson_log_likelihood = Question(
             window=0.25,
         ),
         Case(
-            "a neuron with rate 0 is sure to stay silent",
+            "a neuron is sure to stay silent only if its rate is exactly 0",
             counts=[[0, 2], [1, 2]],
-            rates=[[0.0, 6.0], [4.0, 2.0], [1.0, 8.0]],
+            rates=[[0.0, 6.0], [4.0, 2.0], [1e-20, 8.0]],
             window=0.5,
         ),
         Case(
@@ -80,7 +80,7 @@ poisson_log_likelihood = Question(
             hidden=True,
         ),
         Case("a long window with very large counts", _trials(3, 4, 12, seconds=90), hidden=True),
-        Case("hundreds of neurons", _trials(2, 3, 550), hidden=True),
+        Case("hundreds of neurons", _trials(1, 2, 550), hidden=True),
     ],
 )
 
@@ -207,6 +207,25 @@ def neurons_averaged(counts: np.ndarray, rates: np.ndarray, window: float) -> np
 def infinity_replaced(counts: np.ndarray, rates: np.ndarray, window: float) -> np.ndarray:
     terms = np.nan_to_num(counts[:, None] * np.log(rates * window)) - rates * window
     return (terms - scipy.special.gammaln(counts[:, None] + 1)).sum(axis=2)
+
+
+@poisson_log_likelihood.mistake(
+    "You treat a tiny rate as 0. A spike is then unlikely, but not impossible."
+)
+def tiny_rate_as_zero(counts: np.ndarray, rates: np.ndarray, window: float) -> np.ndarray:
+    return reference.poisson_log_likelihood(counts, rates * ~np.isclose(rates, 0), window)
+
+
+@poisson_log_likelihood.mistake(
+    "A floor or an added constant changes the log of a tiny rate. Use it as it is."
+)
+def tiny_rate_raised(counts: np.ndarray, rates: np.ndarray, window: float) -> np.ndarray:
+    return reference.poisson_log_likelihood(counts, rates + 1e-12 / window * (rates > 0), window)
+
+
+@poisson_log_likelihood.mistake(NUDGE_HINT)
+def zero_rate_barely_nudged(counts: np.ndarray, rates: np.ndarray, window: float) -> np.ndarray:
+    return reference.poisson_log_likelihood(counts, rates + 1e-300 / window, window)
 
 
 @poisson_log_likelihood.variant

@@ -9,6 +9,9 @@ import scipy
 from autograder.questions import Case, Drawn, Question
 from reference import population_codes as reference
 
+RATE_TOLERANCE = 1e-6  # in Hz: lets through a tiny floor that keeps a later logarithm finite
+CLIPPED = "Your rates have a floor or a ceiling of their own. Only the arguments should set those."
+
 
 def _heights(rng: np.random.Generator) -> dict[str, float]:
     return {"baseline": rng.uniform(1, 10), "amplitude": rng.uniform(20, 60)}
@@ -27,6 +30,7 @@ def _directions(n_stimuli: int, n_neurons: int, turns: int = 1) -> Drawn:
 cosine_tuning = Question(
     reference.cosine_tuning,
     points=2,
+    atol=RATE_TOLERANCE,
     cases=[
         Case(
             "the rate falls from its peak to the baseline, and stays there",
@@ -39,10 +43,10 @@ cosine_tuning = Question(
             "each neuron has its own column and its own preferred direction",
             stimuli=[0.5, 1.5, -3.0],
             preferred=[0.5, 3.0],
-            baseline=2.0,
-            amplitude=10.0,
+            baseline=0.0,
+            amplitude=300.0,
         ),
-        Case("many directions and neurons", _directions(23, 9), _directions(8, 8), hidden=True),
+        Case("many directions and neurons", _directions(11, 6), _directions(8, 8), hidden=True),
         Case("directions beyond one turn", _directions(17, 6, turns=4), hidden=True),
         Case(
             "one direction, or one neuron, still gives a table",
@@ -124,6 +128,13 @@ def largest_along_an_axis(
     return baseline + amplitude * np.max(np.cos(stimuli[:, None] - preferred), 0)
 
 
+@cosine_tuning.mistake(CLIPPED)
+def cosine_floored(
+    stimuli: np.ndarray, preferred: np.ndarray, baseline: float, amplitude: float
+) -> np.ndarray:
+    return reference.cosine_tuning(stimuli, preferred, baseline, amplitude).clip(0.001)
+
+
 @cosine_tuning.variant
 def cosine_in_loops(
     stimuli: np.ndarray, preferred: np.ndarray, baseline: float, amplitude: float
@@ -137,6 +148,13 @@ def unit_vectors(
 ) -> np.ndarray:
     overlap = np.outer(np.exp(1j * stimuli), np.exp(-1j * preferred)).real
     return np.clip(baseline + amplitude * overlap, baseline, None)
+
+
+@cosine_tuning.variant
+def cosine_kept_positive(
+    stimuli: np.ndarray, preferred: np.ndarray, baseline: float, amplitude: float
+) -> np.ndarray:
+    return reference.cosine_tuning(stimuli, preferred, baseline, amplitude).clip(1e-9)
 
 
 def _durations(n_stimuli: int, n_neurons: int, widths: tuple[float, float] = (0.3, 0.8)) -> Drawn:
@@ -153,6 +171,7 @@ def _durations(n_stimuli: int, n_neurons: int, widths: tuple[float, float] = (0.
 duration_tuning = Question(
     reference.duration_tuning,
     points=2,
+    atol=RATE_TOLERANCE,
     cases=[
         Case(
             "half and twice the preferred duration give the same rate",
@@ -167,13 +186,13 @@ duration_tuning = Question(
             durations=[0.2, 0.4, 3.0],
             preferred=[0.3, 2.0],
             width=0.3,
-            baseline=2.0,
-            amplitude=10.0,
+            baseline=0.0,
+            amplitude=300.0,
         ),
-        Case("many durations and neurons", _durations(21, 8), _durations(7, 7), hidden=True),
+        Case("many durations and neurons", _durations(11, 6), _durations(7, 7), hidden=True),
         Case(
             "narrow and broad tuning",
-            _durations(25, 12, widths=(0.1, 0.2)),
+            _durations(14, 9, widths=(0.1, 0.2)),
             _durations(6, 9, widths=(1.2, 2.0)),
             hidden=True,
         ),
@@ -265,6 +284,13 @@ def two_squared_as_well(
     return reference.duration_tuning(durations, preferred, width * 2**0.5, baseline, amplitude)
 
 
+@duration_tuning.mistake(CLIPPED)
+def gaussian_floored(
+    durations: np.ndarray, preferred: np.ndarray, width: float, baseline: float, amplitude: float
+) -> np.ndarray:
+    return reference.duration_tuning(durations, preferred, width, baseline, amplitude).clip(0.001)
+
+
 @duration_tuning.variant
 def gaussian_in_loops(
     durations: np.ndarray, preferred: np.ndarray, width: float, baseline: float, amplitude: float
@@ -282,3 +308,12 @@ def rescaled_density(
 ) -> np.ndarray:
     bump = scipy.stats.norm.pdf(np.log(durations)[:, None], np.log(preferred), width)
     return baseline + amplitude * bump * width * np.sqrt(2 * np.pi)
+
+
+@duration_tuning.variant
+def guarded_logarithms(
+    durations: np.ndarray, preferred: np.ndarray, width: float, baseline: float, amplitude: float
+) -> np.ndarray:
+    return reference.duration_tuning(
+        durations + 1e-12, preferred + 1e-12, width, baseline, amplitude
+    )

@@ -39,13 +39,16 @@ posterior = Question(
         ),
         Case(
             "log-likelihoods far from 0, and far apart from trial to trial",
-            log_likelihood=[[-2000.0, -2001.0], [-3.0, -1.0], [1500.0, 1500.0]],
+            log_likelihood=[[-2000.0, -2001.0], [-3.0, -18.0], [1500.0, 1500.0]],
             prior=[0.25, 0.75],
         ),
         Case(
-            "either the likelihood or the prior can rule a stimulus out",
-            log_likelihood=[[-np.inf, -1.0, -2.0, -1.0], [-697.0, -696.0, -698.0, -1.0]],
-            prior=[0.5, 0.25, 0.25, 0.0],
+            "a likelihood or a prior of exactly 0 rules a stimulus out",
+            log_likelihood=[
+                [-np.inf, -1.0, -2.0, -1.0, 40.0],
+                [-697.0, -696.0, -698.0, -1.0, -699.0],
+            ],
+            prior=[0.5, 0.25, 0.25, 0.0, 1e-18],
         ),
         Case(
             "an uneven prior, on many trials or just one",
@@ -123,6 +126,17 @@ def shifted_by_mean(log_likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray
     return weights / weights.sum(axis=1, keepdims=True)
 
 
+@posterior.mistake("You treat a tiny prior as 0. Strong evidence can overcome it.")
+def tiny_prior_dropped(log_likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    return reference.posterior(log_likelihood, prior * ~np.isclose(prior, 0))
+
+
+@posterior.mistake("Your clip lifts unlikely stimuli. After the shift, can anything overflow?")
+def shifted_and_clipped(log_likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    shifted = log_likelihood - log_likelihood.max(axis=1, keepdims=True)
+    return reference.posterior(shifted.clip(-50), prior)
+
+
 @posterior.variant
 def bayes_in_loops(log_likelihood: np.ndarray, prior: np.ndarray) -> list[list[float]]:
     table = []
@@ -145,6 +159,13 @@ def library_softmax(log_likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray
     return scipy.special.softmax(log_likelihood + np.log(prior), axis=1)
 
 
+@posterior.variant
+def guarded_total(log_likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    log_joint = log_likelihood + np.log(prior)
+    weights = np.exp(np.maximum(log_joint - log_joint.max(axis=1, keepdims=True), -500))
+    return weights / (weights.sum(axis=1, keepdims=True) + 1e-12)
+
+
 def _angles(turns: int) -> Drawn:
     def draw(rng: np.random.Generator) -> dict[str, Any]:
         truth, estimates = turns * rng.uniform(-np.pi, np.pi, (2, 60))
@@ -162,7 +183,9 @@ angular_error = Question(
             estimates=[0.5, -1.0, -3.0, 3.0, 2.5],
             truth=[0.25, 1.0, 3.0, -3.0, 2.5],
         ),
-        Case("whole turns make no difference", estimates=[13.0, 1.0], truth=[0.0, 20.0]),
+        Case(
+            "whole turns make no difference", estimates=[13.0, 1.0, 7.00002], truth=[0.0, 20.0, 7.0]
+        ),
         Case("directions all round the circle", _angles(turns=1), hidden=True),
         Case("directions several turns apart", _angles(turns=5), hidden=True),
     ],
@@ -212,6 +235,11 @@ def turn_unbracketed(estimates: np.ndarray, truth: np.ndarray) -> np.ndarray:
     return (estimates - truth + np.pi) % 2 * np.pi - np.pi
 
 
+@angular_error.mistake("A very small error comes out as 0. It is still an error.")
+def small_errors_dropped(estimates: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    return reference.angular_error(estimates, truth) * ~np.isclose(estimates, truth)
+
+
 @angular_error.variant
 def remainder_in_a_loop(estimates: np.ndarray, truth: np.ndarray) -> list[float]:
     return [math.remainder(a - b, math.tau) for a, b in zip(estimates, truth, strict=True)]
@@ -244,12 +272,12 @@ fisher_information = Question(
             window=0.5,
         ),
         Case(
-            "independent neurons add their information",
-            rates=[[4.0, 10.0, 25.0], [8.0, 2.0, 16.0]],
-            slopes=[[2.0, -10.0, 5.0], [-4.0, 6.0, 0.0]],
+            "independent neurons add their information, even nearly silent ones",
+            rates=[[4.0, 10.0, 25.0], [8.0, 2.0, 0.0005]],
+            slopes=[[2.0, -10.0, 5.0], [-4.0, 6.0, 0.01]],
             window=2.0,
         ),
-        Case("many stimuli and neurons", _curves(11, 30), _curves(6, 6), hidden=True),
+        Case("many stimuli and neurons", _curves(5, 14), _curves(6, 6), hidden=True),
         Case("rates below 1 Hz", _curves(7, 12, hertz=0.2), hidden=True),
         Case("one stimulus, or one neuron", _curves(1, 9), _curves(9, 1), hidden=True),
     ],
@@ -298,6 +326,13 @@ def ratio_of_sums(rates: np.ndarray, slopes: np.ndarray, window: float) -> np.nd
     return window * (slopes**2).sum(axis=1) / rates.sum(axis=1)
 
 
+@fisher_information.mistake(
+    "A nearly silent neuron informs less than it should. Do you floor its rate?"
+)
+def rates_floored(rates: np.ndarray, slopes: np.ndarray, window: float) -> np.ndarray:
+    return reference.fisher_information(np.maximum(rates, 0.001), slopes, window)
+
+
 @fisher_information.variant
 def information_in_loops(rates: np.ndarray, slopes: np.ndarray, window: float) -> list[float]:
     totals = [0.0] * len(rates)
@@ -310,3 +345,8 @@ def information_in_loops(rates: np.ndarray, slopes: np.ndarray, window: float) -
 @fisher_information.variant
 def length_of_scaled_slopes(rates: np.ndarray, slopes: np.ndarray, window: float) -> np.ndarray:
     return np.linalg.norm(slopes * np.sqrt(window / rates), axis=1) ** 2
+
+
+@fisher_information.variant
+def guarded_division(rates: np.ndarray, slopes: np.ndarray, window: float) -> np.ndarray:
+    return window * np.sum(slopes**2 / (rates + 1e-12), axis=1)

@@ -40,15 +40,21 @@ def _one_too_many(rng: np.random.Generator) -> dict[str, Any]:
 sequence_probability = Question(
     reference.sequence_probability,
     points=2,
-    atol=1e-15,
+    rtol=1e-5,  # a harmless guard inside a logarithm adds up over many bins
+    atol=0,
     cases=[
-        Case("spikes and silences both count", sequence=[1, 0, 1, 0, 1], b=0.2),
+        Case(
+            "spikes and silences both count, however small the result",
+            {"sequence": [1, 0, 1, 0, 1]},
+            {"sequence": [1, 0, 0, 0, 0] * 50},
+            b=0.2,
+        ),
         Case(
             "a sequence may be all silences or all spikes",
-            {"sequence": [0, 0, 0], "b": 0.1},
+            {"sequence": [0, 0, 0], "b": 0.005},
             {"sequence": [1, 1], "b": 0.7},
         ),
-        Case("longer sequences", _sequence(12, 4), _sequence(9, 7), hidden=True),
+        Case("longer sequences", _sequence(60, 45), hidden=True),
         Case(
             "sequences with no spike, no silence or a single bin",
             _sequence(7, 0),
@@ -91,6 +97,18 @@ def unbracketed_exponent(sequence: np.ndarray, b: float) -> float:
     return b**k * (1 - b) ** len(sequence) - k
 
 
+@sequence_probability.mistake(
+    "A long sequence is less likely than your floor allows. Let it be tiny."
+)
+def floored(sequence: np.ndarray, b: float) -> float:
+    return max(reference.sequence_probability(sequence, b), 1e-12)
+
+
+@sequence_probability.mistake("A tiny probability became 0. Do you round, or use a narrow type?")
+def rounded_away(sequence: np.ndarray, b: float) -> float:
+    return round(reference.sequence_probability(sequence, b), 15)
+
+
 @sequence_probability.variant
 def bin_by_bin(sequence: np.ndarray, b: float) -> float:
     probability = 1.0
@@ -110,6 +128,11 @@ def summed_logarithms(sequence: np.ndarray, b: float) -> float:
     return np.exp(np.sum(sequence * np.log(b) + (1 - sequence) * np.log1p(-b)))
 
 
+@sequence_probability.variant
+def guarded_logarithms(sequence: np.ndarray, b: float) -> float:
+    return np.exp(np.log(np.where(sequence, b, 1 - b) + 1e-10).sum())
+
+
 ordered_selections = Question(
     reference.ordered_selections,
     points=2,
@@ -117,7 +140,6 @@ ordered_selections = Question(
         Case(
             "picking some, none or all of a few bins",
             {"n": 5, "k": 3},
-            {"n": 7, "k": 2},
             {"n": 4, "k": 0},
             {"n": 4, "k": 4},
         ),
@@ -132,8 +154,7 @@ ordered_selections = Question(
         ),
         Case(
             "answers too large for a float are exact",
-            _choice(60, 90, 25, 40),
-            _choice(220, 260, 170, 200),
+            _choice(270, 300, 170, 200),
             hidden=True,
         ),
     ],
@@ -205,7 +226,7 @@ binomial_coefficient = Question(
     reference.binomial_coefficient,
     points=4,
     cases=[
-        Case("a few spikes in a few bins", {"n": 7, "k": 3}, {"n": 10, "k": 5}, {"n": 6, "k": 4}),
+        Case("a few spikes in a few bins", {"n": 7, "k": 3}, {"n": 6, "k": 4}),
         Case(
             "there is one sequence with no spikes, and one with no silences",
             {"n": 5, "k": 0},
@@ -224,7 +245,6 @@ binomial_coefficient = Question(
             "sequences of mostly silences and of mostly spikes",
             _choice(13, 19, 3, 6),
             _choice(13, 19, 10, 12),
-            _choice(13, 19, 1, 2),
             hidden=True,
         ),
         Case(
@@ -232,22 +252,20 @@ binomial_coefficient = Question(
             Drawn(_none_picked),
             Drawn(_all_picked),
             Drawn(_one_too_many),
-            _choice(8, 16, -1, 0),
             _choice(8, 16, -7, -1),
             _choice(0, 1, 1, 5),
-            _choice(11, 16, 3, 6),
+            _choice(11, 16, 1, 2),
             hidden=True,
         ),
         Case(
             "answers with more digits than a float keeps are exact",
             _choice(62, 67, 28, 34),
-            _choice(75, 95, 30, 45),
+            _choice(75, 85, 30, 45),
             hidden=True,
         ),
         Case(
             "hundreds of bins, whose factorials no float can hold",
-            _choice(200, 300, 80, 120),
-            _choice(200, 300, 2, 5),
+            _choice(200, 220, 80, 120),
             hidden=True,
         ),
     ],

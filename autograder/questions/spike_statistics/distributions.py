@@ -9,6 +9,11 @@ import scipy
 from autograder.questions import Case, Drawn, Question
 from reference import spike_statistics as reference
 
+# Far below any floor that would distort a tail. Impossible counts are 3 or more from a possible
+# one, so that a harmless guard inside a logarithm still comes this close to 0.
+TAIL_TOLERANCE = 1e-20
+FLOORED = "Far from the mean your values stop falling. Do you set a floor, or add a constant?"
+
 
 def _likely_binomial(n_from: int, n_to: int, b_from: float, b_to: float) -> Drawn:
     """A count near the mean, whose probability is far above the absolute tolerance."""
@@ -48,20 +53,21 @@ def _rates_near(mean_from: float, mean_to: float, window_from: float, window_to:
 binomial_pmf = Question(
     reference.binomial_pmf,
     points=3,
+    atol=TAIL_TOLERANCE,
     cases=[
         Case("a few bins", {"k": 3, "n": 5, "b": 0.2}, {"k": 1, "n": 4, "b": 0.6}),
         Case(
             "a neuron that never fires, and one that fires in every bin",
             {"k": 0, "n": 4, "b": 0.0},
-            {"k": 1, "n": 4, "b": 0.0},
+            {"k": 3, "n": 4, "b": 0.0},
             {"k": 4, "n": 4, "b": 1.0},
-            {"k": 3, "n": 4, "b": 1.0},
+            {"k": 1, "n": 4, "b": 1.0},
             {"k": 0, "n": 2, "b": 0.1},
         ),
         Case(
-            "many bins, with few spikes and with many",
-            {"k": 4, "n": 250, "b": 0.02},
-            {"k": 150, "n": 250, "b": 0.6},
+            "many bins, with a very unlikely count and a likely one",
+            {"k": 2, "n": 400, "b": 0.1},
+            {"k": 150, "n": 200, "b": 0.75},
         ),
         Case(
             "spikes that are less and more likely than silences",
@@ -72,15 +78,14 @@ binomial_pmf = Question(
         Case(
             "the smallest and largest counts and spike probabilities",
             *(_extreme_binomial(b, full) for b in (0.0, 1.0) for full in (False, True)),
-            _extreme_binomial(0.15, full=False),
             _extreme_binomial(0.85, full=True),
             Drawn(lambda rng: {"k": 1, "n": 1, "b": rng.uniform(0.1, 0.4)}),
             hidden=True,
         ),
         Case(
             "hundreds of bins",
-            _likely_binomial(180, 240, 0.02, 0.05),
-            _likely_binomial(270, 300, 0.6, 0.7),
+            _likely_binomial(400, 500, 0.005, 0.009),
+            _likely_binomial(200, 210, 0.8, 0.85),
             hidden=True,
         ),
     ],
@@ -138,6 +143,11 @@ def float_factorials(k: int, n: int, b: float) -> float:
     return top / (spikes * silences) * b**k * (1 - b) ** (n - k)
 
 
+@binomial_pmf.mistake(FLOORED)
+def binomial_floored(k: int, n: int, b: float) -> float:
+    return max(reference.binomial_pmf(k, n, b), 1e-12)
+
+
 @binomial_pmf.variant
 def one_bin_at_a_time(k: int, n: int, b: float) -> float:
     chances = [1.0] + [0.0] * k
@@ -159,15 +169,26 @@ def library_binomial(k: int, n: int, b: float) -> float:
     return scipy.stats.binom.pmf(k, n, b)
 
 
+@binomial_pmf.variant
+def guarded_binomial(k: int, n: int, b: float) -> float:
+    return math.comb(n, k) * math.exp(k * math.log(b + 1e-12) + (n - k) * math.log(1 - b + 1e-12))
+
+
 poisson_pmf = Question(
     reference.poisson_pmf,
     points=3,
+    atol=TAIL_TOLERANCE,
     cases=[
-        Case("a few spikes", {"k": 3, "mean": 2.0}, {"k": 4, "mean": 2.5}, {"k": 0, "mean": 1.5}),
+        Case(
+            "a few spikes, likely or very unlikely",
+            {"k": 4, "mean": 2.5},
+            {"k": 0, "mean": 1.5},
+            {"k": 2, "mean": 42.0},
+        ),
         Case(
             "a neuron with a mean of zero never fires",
             {"k": 0, "mean": 0.0},
-            {"k": 2, "mean": 0.0},
+            {"k": 3, "mean": 0.0},
             {"k": 1, "mean": 0.5},
         ),
         Case(
@@ -176,17 +197,15 @@ poisson_pmf = Question(
             {"k": 980, "mean": 1000.0},
         ),
         Case(
-            "counts below, above and far above the mean",
+            "counts below and far above the mean",
             _likely_poisson(6, 12, -1),
-            _likely_poisson(15, 30, 1),
-            _likely_poisson(6, 12, 4),
+            _likely_poisson(15, 30, 4),
             hidden=True,
         ),
         Case(
             "no spikes seen, or none expected",
             Drawn(lambda rng: {"k": 0, "mean": rng.uniform(0.05, 0.6)}),
             Drawn(lambda rng: {"k": rng.integers(3, 9), "mean": 0.0}),
-            {"k": 1, "mean": 0.0},
             {"k": 0, "mean": 0.0},
             hidden=True,
         ),
@@ -266,6 +285,11 @@ def factorial_dropped(k: int, mean: float) -> float:
     return np.exp(scipy.special.xlogy(k, mean) - mean)
 
 
+@poisson_pmf.mistake(FLOORED)
+def poisson_floored(k: int, mean: float) -> float:
+    return max(reference.poisson_pmf(k, mean), 1e-12)
+
+
 @poisson_pmf.variant
 def logarithms_in_a_loop(k: int, mean: float) -> float:
     if mean == 0:
@@ -288,12 +312,18 @@ def library_poisson(k: int, mean: float) -> float:
     return scipy.stats.poisson(mean).pmf(k)
 
 
+@poisson_pmf.variant
+def guarded_poisson(k: int, mean: float) -> float:
+    return math.exp(k * math.log(mean + 1e-12) - mean - math.lgamma(k + 1))
+
+
 gaussian_rate_density = Question(
     reference.gaussian_rate_density,
     points=3,
+    atol=TAIL_TOLERANCE,
     cases=[
-        Case("a short window", rates=[10.0, 20.0, 25.0], mean_rate=20.0, window=0.25),
-        Case("a long window", rates=[6.0, 8.0, 9.0, 12.0], mean_rate=8.0, window=2.0),
+        Case("a short window", rates=[10.0, 20.0, 25.0, 95.0], mean_rate=20.0, window=0.25),
+        Case("a long window", rates=[1.5, 2.0, 2.25, 3.0], mean_rate=2.0, window=20.0),
         Case("the curve continues below zero", rates=[-1.0, 0.0, 3.0], mean_rate=2.0, window=0.5),
         Case("a fast neuron, counted briefly", _rates_near(60, 120, 0.1, 0.4), hidden=True),
         Case("a narrow density may exceed one", _rates_near(1, 3, 30, 60), hidden=True),
@@ -371,6 +401,16 @@ def math_on_an_array(rates: np.ndarray, mean_rate: float, window: float) -> floa
     return math.exp(exponent) / math.sqrt(2 * math.pi * variance)
 
 
+@gaussian_rate_density.mistake(FLOORED)
+def density_floored(rates: np.ndarray, mean_rate: float, window: float) -> np.ndarray:
+    return np.maximum(bell(rates, mean_rate, mean_rate / window), 1e-12)
+
+
+@gaussian_rate_density.mistake("A density is not a probability. Why may it exceed 1?")
+def capped_at_one(rates: np.ndarray, mean_rate: float, window: float) -> np.ndarray:
+    return np.minimum(bell(rates, mean_rate, mean_rate / window), 1)
+
+
 @gaussian_rate_density.variant
 def rate_by_rate(rates: np.ndarray, mean_rate: float, window: float) -> list[float]:
     sigma = math.sqrt(mean_rate / window)
@@ -385,3 +425,8 @@ def rate_by_rate(rates: np.ndarray, mean_rate: float, window: float) -> list[flo
 def rescaled_count_density(rates: np.ndarray, mean_rate: float, window: float) -> np.ndarray:
     mean = mean_rate * window
     return window * scipy.stats.norm.pdf(rates * window, mean, math.sqrt(mean))
+
+
+@gaussian_rate_density.variant
+def guarded_variance(rates: np.ndarray, mean_rate: float, window: float) -> np.ndarray:
+    return bell(rates, mean_rate, mean_rate / window + 1e-12)

@@ -7,6 +7,7 @@ import numpy as np
 import scipy
 
 from autograder.questions import Case, Drawn, Question
+from autograder.questions.spike_statistics.distributions import TAIL_TOLERANCE
 from reference import spike_statistics as reference
 
 
@@ -37,8 +38,9 @@ def _beliefs(n_candidates: int, scale: float, zeros: int) -> Drawn:
 rate_likelihood = Question(
     reference.rate_likelihood,
     points=2,
+    atol=TAIL_TOLERANCE,
     cases=[
-        Case("three spikes in half a second", k=3, mean_rates=[2.0, 6.0, 10.0], window=0.5),
+        Case("three spikes in half a second", k=3, mean_rates=[2.0, 6.0, 10.0, 90.0], window=0.5),
         Case("silence favours the lowest rate", k=0, mean_rates=[1.0, 0.25], window=2.0),
         Case("many spikes in a long window", _observation(25, 45, 2.5, 4), hidden=True),
         Case(
@@ -103,6 +105,11 @@ def array_in_math(k: int, mean_rates: np.ndarray, window: float) -> float:
     return math.exp(k * math.log(mean) - mean - math.lgamma(k + 1))
 
 
+@rate_likelihood.mistake("Very unlikely candidates all score alike. Do you set a floor?")
+def floored(k: int, mean_rates: np.ndarray, window: float) -> np.ndarray:
+    return np.maximum(reference.rate_likelihood(k, mean_rates, window), 1e-12)
+
+
 @rate_likelihood.variant
 def candidate_by_candidate(k: int, mean_rates: np.ndarray, window: float) -> list[float]:
     likelihood = []
@@ -116,6 +123,12 @@ def all_candidates_at_once(k: int, mean_rates: np.ndarray, window: float) -> np.
     return scipy.stats.poisson.pmf(k, mean_rates * window)
 
 
+@rate_likelihood.variant
+def guarded_logarithm(k: int, mean_rates: np.ndarray, window: float) -> np.ndarray:
+    means = mean_rates * window
+    return np.exp(k * np.log(means + 1e-12) - means - math.lgamma(k + 1))
+
+
 bayes_rule = Question(
     reference.bayes_rule,
     points=2,
@@ -124,9 +137,9 @@ bayes_rule = Question(
             "the prior and the data both count", likelihood=[0.1, 0.4, 0.2], prior=[0.5, 0.2, 0.3]
         ),
         Case(
-            "tiny likelihoods still count, and a zero rules a candidate out",
-            likelihood=[1e-40, 3e-40, 0.0, 5e-40],
-            prior=[0.4, 0.4, 0.2, 0.0],
+            "tiny probabilities still count, and only a zero rules a candidate out",
+            likelihood=[1e-50, 3e-50, 0.0, 0.5, 2e-35],
+            prior=[0.4, 0.4, 0.2, 0.0, 1e-15],
         ),
         Case("many candidates", _beliefs(40, scale=0.3, zeros=0), hidden=True),
         Case(
@@ -168,6 +181,21 @@ def padded_denominator(likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
     return likelihood * prior / (np.sum(likelihood * prior) + 1e-10)
 
 
+@bayes_rule.mistake("A prior of 0 must stay 0, whatever the evidence. Do not nudge it.")
+def padded_prior(likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    return reference.bayes_rule(likelihood, prior + 1e-12)
+
+
+@bayes_rule.mistake("You treat a tiny prior as 0. Strong evidence can overcome it.")
+def tiny_prior_dropped(likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    return reference.bayes_rule(likelihood, np.where(np.isclose(prior, 0), 0, prior))
+
+
+@bayes_rule.mistake("When the likelihoods are tiny you ignore them. Their ratios still count.")
+def falls_back_on_the_prior(likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    return prior if np.isclose(likelihood @ prior, 0) else reference.bayes_rule(likelihood, prior)
+
+
 @bayes_rule.variant
 def evidence_in_a_loop(likelihood: np.ndarray, prior: np.ndarray) -> list[float]:
     evidence = 0.0
@@ -180,3 +208,8 @@ def evidence_in_a_loop(likelihood: np.ndarray, prior: np.ndarray) -> list[float]
 def softmax_of_logarithms(likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
     with np.errstate(divide="ignore"):
         return scipy.special.softmax(np.log(likelihood) + np.log(prior))
+
+
+@bayes_rule.variant
+def guarded_denominator(likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    return likelihood * prior / max(likelihood @ prior, 1e-300)

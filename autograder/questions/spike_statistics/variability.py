@@ -41,7 +41,7 @@ normalise_histogram = Question(
     points=3,
     cases=[
         Case("bins of equal width", tallies=[2, 5, 3], edges=[0.0, 2.0, 4.0, 6.0]),
-        Case("bins of different widths", tallies=[4, 4, 2], edges=[1.0, 2.0, 4.0, 9.0]),
+        Case("bins of different widths", tallies=[70000, 4, 200], edges=[1.0, 2.0, 4.0, 9.0]),
         Case("a density may be zero, or exceed one", tallies=[3, 0, 1], edges=[0.0, 0.1, 0.2, 0.3]),
         Case("many narrow bins", _histogram(30, even=True), hidden=True),
         Case("many bins of different widths", _histogram(20, even=False), hidden=True),
@@ -92,6 +92,16 @@ def stored_as_integers(tallies: np.ndarray, edges: np.ndarray) -> np.ndarray:
     return heights
 
 
+@normalise_histogram.mistake("Large tallies wrap round. Do you convert them to a narrow type?")
+def narrow_tallies(tallies: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    return reference.normalise_histogram(tallies.astype(np.uint16), edges)
+
+
+@normalise_histogram.mistake("A density is not a probability. Why may it exceed 1?")
+def capped_at_one(tallies: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    return np.minimum(reference.normalise_histogram(tallies, edges), 1)
+
+
 @normalise_histogram.variant
 def bar_by_bar(tallies: np.ndarray, edges: np.ndarray) -> list[float]:
     total = sum(tallies)
@@ -103,6 +113,11 @@ def library_density(tallies: np.ndarray, edges: np.ndarray) -> np.ndarray:
     return np.histogram(edges[:-1], edges, weights=tallies, density=True)[0]
 
 
+@normalise_histogram.variant
+def guarded_division(tallies: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    return tallies / (tallies.sum() * np.diff(edges) + 1e-12)
+
+
 simulate_counts = Question(
     reference.simulate_counts,
     points=3,
@@ -112,23 +127,23 @@ simulate_counts = Question(
             check=invariants.follows_the_generator,
             rate=8.0,
             window=0.5,
-            n_trials=50,
+            n_trials=20,
             seed=1,
         ),
         Case(
             "the counts have a Poisson distribution with the right mean",
             check=invariants.is_poisson,
-            rate=10.0,
-            window=0.25,
-            n_trials=2000,
+            rate=30.0,
+            window=0.05,
+            n_trials=1250,
             seed=2,
         ),
         Case(
-            "a longer window holds more spikes",
-            check=invariants.is_poisson,
-            rate=2.5,
+            "a longer window holds more spikes, even hundreds",
+            check=invariants.is_poisson_without_a_cap,
+            rate=8.0,
             window=2.0,
-            n_trials=500,
+            n_trials=200,
             seed=3,
         ),
         Case(
@@ -136,25 +151,25 @@ simulate_counts = Question(
             check=invariants.follows_the_generator,
             rate=_between(3, 7),
             window=_between(0.6, 0.9),
-            n_trials=Drawn(lambda rng: rng.integers(60, 90)),
+            n_trials=Drawn(lambda rng: rng.integers(25, 40)),
             seed=SEED,
             hidden=True,
         ),
         Case(
             "the counts are Poisson when most trials have no spike",
             check=invariants.is_poisson,
-            rate=_between(2, 3),
-            window=_between(0.1, 0.2),
-            n_trials=2000,
+            rate=_between(3, 4),
+            window=_between(0.1, 0.15),
+            n_trials=1250,
             seed=SEED,
             hidden=True,
         ),
         Case(
             "the counts are Poisson when trials have many spikes",
-            check=invariants.is_poisson,
-            rate=_between(9, 12),
-            window=_between(1.2, 1.5),
-            n_trials=500,
+            check=invariants.is_poisson_without_a_cap,
+            rate=_between(20, 25),
+            window=_between(1.8, 2.2),
+            n_trials=150,
             seed=SEED,
             hidden=True,
         ),
@@ -219,6 +234,23 @@ def sorted_trials(rate: float, window: float, n_trials: int, rng: np.random.Gene
     return np.sort(rng.poisson(rate * window, n_trials))
 
 
+@simulate_counts.mistake(invariants.TOO_REGULAR)
+def ten_millisecond_bins(
+    rate: float, window: float, n_trials: int, rng: np.random.Generator
+) -> Any:
+    return rng.binomial(round(window / 0.01), rate * 0.01, n_trials)
+
+
+@simulate_counts.mistake(invariants.CAPPED)
+def stored_in_a_byte(rate: float, window: float, n_trials: int, rng: np.random.Generator) -> Any:
+    return rng.poisson(rate * window, n_trials).astype(np.uint8)
+
+
+@simulate_counts.mistake(invariants.CAPPED)
+def capped(rate: float, window: float, n_trials: int, rng: np.random.Generator) -> Any:
+    return np.minimum(rng.poisson(rate * window, n_trials), 100)
+
+
 @simulate_counts.variant
 def exponential_intervals(
     rate: float, window: float, n_trials: int, rng: np.random.Generator
@@ -254,12 +286,19 @@ def inverted_cdf(rate: float, window: float, n_trials: int, rng: np.random.Gener
     return np.searchsorted(below, rng.random(n_trials)).astype(float)
 
 
+@simulate_counts.variant
+def stored_in_four_bytes(
+    rate: float, window: float, n_trials: int, rng: np.random.Generator
+) -> Any:
+    return rng.poisson(rate * window, n_trials).astype(np.int32)
+
+
 fano_factor = Question(
     reference.fano_factor,
     points=3,
     cases=[
         Case("two neurons on three trials", counts=[[2, 1], [4, 1], [6, 7]]),
-        Case("a count that never changes scores zero", counts=[[3, 0, 2], [3, 4, 3]]),
+        Case("a count that never changes scores zero", counts=[[3, 0, 400], [3, 1, 700]]),
         Case("one neuron still gives an array", counts=[[0], [2], [5], [1]]),
         Case("many trials of several neurons", _recording(60, 5, mean=8), hidden=True),
         Case("as many trials as neurons", _recording(7, 7, mean=30), hidden=True),
@@ -303,6 +342,16 @@ def grand_mean(counts: np.ndarray) -> np.ndarray:
     return counts.var(axis=0, ddof=1) / counts.mean()
 
 
+@fano_factor.mistake("Large counts wrap round. Do you convert them to a narrow type?")
+def narrow_counts(counts: np.ndarray) -> np.ndarray:
+    return reference.fano_factor(counts.astype(np.uint8))
+
+
+@fano_factor.mistake("A mean count can be below 1. Yours has a floor.")
+def mean_of_at_least_one(counts: np.ndarray) -> np.ndarray:
+    return counts.var(axis=0, ddof=1) / np.maximum(counts.mean(axis=0), 1)
+
+
 @fano_factor.variant
 def neuron_by_neuron(counts: np.ndarray) -> list[float]:
     factors = []
@@ -316,3 +365,8 @@ def neuron_by_neuron(counts: np.ndarray) -> list[float]:
 def from_sums(counts: np.ndarray) -> np.ndarray:
     n, total = len(counts), counts.sum(axis=0)
     return (n * (counts**2).sum(axis=0) - total**2) / ((n - 1) * total)
+
+
+@fano_factor.variant
+def guarded_mean(counts: np.ndarray) -> np.ndarray:
+    return counts.var(axis=0, ddof=1) / (counts.mean(axis=0) + 1e-12)

@@ -31,6 +31,7 @@ FIXED_FOLDS = "The folds are not dealt at random. Use `rng` to decide which tria
 ALL_FOLDS = "Return one number for all the folds together."
 ONE_FOLD = "This is the accuracy of a single fold. Every fold should count."
 ERROR_RATE = "This is how often the decoder is wrong."
+BELOW_CHANCE = "A decoder can do worse than chance. Do not flip or raise its accuracy."
 PERCENT = "Return a fraction from 0 to 1, not a percentage."
 SUMMED = "You added the folds' results. What turns a sum into a mean?"
 ONE_SIZE = "You divide every fold by the same size, but some folds hold an extra trial."
@@ -52,18 +53,20 @@ NO_ONES = "Your p-value leaves out the true pairing, which is also one of the po
 ONE_ABOVE = "You count the true pairing as reaching the score, but not in the total."
 ONE_BELOW = "You count the true pairing in the total, but not as reaching the score."
 TIES_DROPPED = "What does the docstring say about a shuffle that ties with the observed score?"
+NEAR_TIES = "A shuffle that falls just short does not tie. Do you round, or allow a margin?"
+SMALLER_TAIL = "A p-value may exceed one half. The test is one-sided, so do not flip it."
 WRONG_TAIL = "You count the shuffles that do worse. Which ones cast doubt on the result?"
 TWO_SIDED = "The test is one-sided: only scores at least as high count, whatever their sign."
 WRONG_P = "`observed` and `null` are right. Compare your p-value with the equation, term by term."
 
 NOT_A_TABLE = "Give `score` a count table: a row for each trial and a column for each neuron."
-NOT_TOTALS = "The table should hold each window's total counts, not means or rates."
+NOT_TOTALS = "The table should hold each window's totals. Do you average, or use too narrow a type?"
 WINDOW_WIDTH = "A window should hold exactly `width` consecutive bins."
 SHORT_WINDOW = "Your last window runs off the end. Keep only those that fit."
 LAST_WINDOW = "A window that fits is missing at the end. It may finish on the very last bin."
 WINDOW_STARTS = "The windows should start at bin 0 and be `step` bins apart."
 OTHER_LABELS = "Score every window against the labels `y`, as they are."
-WRONG_SCORES = "Return what `score` gave you: one number for each call, in order."
+WRONG_SCORES = "Return what `score` gave you, unchanged: one number for each call, in order."
 
 NOT_CIRCULAR = "Keep the labels in their order, and bring those pushed off the end back round."
 NOT_SHIFTED = "Each row still has its own label. Move the labels and leave the rows."
@@ -84,7 +87,8 @@ class _Session:
 
     def __init__(self, n_trials: int, seed: int) -> None:
         rng = np.random.default_rng([seed, 1])
-        self.X = np.column_stack([np.arange(n_trials), rng.poisson(5, (n_trials, 2))]).astype(float)
+        quarters = rng.integers(-20, 20, (n_trials, 2)) / 4  # exact in any float, lost in an int
+        self.X = np.column_stack([np.arange(n_trials), quarters])
         self.y = (rng.random(n_trials).argsort() < 0.45 * n_trials).astype(int)
         self.sorted_labels = np.sort(self.y)
         self.true_pairing = self.y.astype(np.uint8).tobytes()
@@ -102,13 +106,14 @@ class _Session:
 
     def pairing(self, rows: Any, labels: Any, hint: str) -> bytes:
         """The label that each trial was given, whether the rows or the labels were moved."""
-        trials = self.trials(rows)
-        given = _labels(labels, len(trials))
-        require(len(trials) == len(self.y), hint)
-        order = trials.argsort()
-        require((trials[order] == self.X[:, 0]).all(), hint)
+        if isinstance(rows, np.ndarray) and np.array_equal(rows, self.X):  # usual, and far quicker
+            given = _labels(labels, len(self.y))
+        else:
+            trials = self.trials(rows)
+            given = _labels(labels, len(trials))[trials.argsort()]
+            require(np.array_equal(np.sort(trials), self.X[:, 0]), hint)
         require((np.sort(given) == self.sorted_labels).all(), hint)
-        return given[order].astype(np.uint8).tobytes()
+        return given.astype(np.uint8).tobytes()
 
 
 def _labels(value: Any, count: int) -> np.ndarray:
@@ -116,7 +121,7 @@ def _labels(value: Any, count: int) -> np.ndarray:
     labels = as_numbers(value)
     if labels is None or labels.shape != (count,):
         raise Broken(NOT_LABELS)
-    require(count < 3 or len(np.unique(labels)) < count, TRIAL_NUMBERS)
+    require(count < 3 or len(set(labels.tolist())) < count, TRIAL_NUMBERS)
     return labels
 
 
@@ -135,24 +140,27 @@ def held_out(call: Call, n_trials: int, n_folds: int, errors: np.ndarray, seed: 
 
 def even_folds(call: Call, n_trials: int, n_folds: int, errors: np.ndarray, seed: int) -> None:
     session, rng = _Session(n_trials, seed), np.random.default_rng(seed)
-    for _ in range(3):
-        sizes = [len(fold.test) for fold in _folds(call, session, n_folds, errors, rng)]
-        # Stratified folds may put the leftovers of both classes in one fold.
-        require(np.ptp(sizes) <= 2 * (n_folds - 1), UNEQUAL_FOLDS, f"fold sizes {sizes}")
+    sizes = [len(fold.test) for fold in _folds(call, session, n_folds, errors, rng)]
+    # Stratified folds may put the leftovers of both classes in one fold.
+    leftovers = np.bincount(session.y) % n_folds
+    allowed = 2 * (n_folds - 1) if leftovers.any() else 0
+    require(np.ptp(sizes) <= allowed, UNEQUAL_FOLDS, f"fold sizes {sizes}")
 
 
 def random_folds(call: Call, n_trials: int, n_folds: int, errors: np.ndarray, seed: int) -> None:
     session, rng = _Session(n_trials, seed), np.random.default_rng(seed)
     deals = []
     for generator in (rng, np.random.default_rng(seed), rng):
-        together = np.zeros((n_trials, n_trials), bool)
+        first_in_fold = np.empty(n_trials, int)  # names each fold, whatever the folds' order
         for fold in _folds(call, session, n_folds, errors, generator):
-            together[np.ix_(fold.test, fold.test)] = True
-        deals.append(together)
+            first_in_fold[fold.test] = fold.test.min()
+        deals.append(first_in_fold)
     first, again, later = deals
     require(np.array_equal(first, again), IGNORES_RNG)
     require(not np.array_equal(first, later), FIXED_FOLDS, "two calls gave the same folds")
-    require(first.diagonal(1).mean() < 0.7, FIXED_FOLDS, "neighbouring trials stay together")
+    require(
+        np.mean(first[1:] == first[:-1]) < 0.7, FIXED_FOLDS, "neighbouring trials stay together"
+    )
 
 
 def _folds(
@@ -181,8 +189,9 @@ def _check_splits(folds: list[Fold], n_trials: int) -> None:
         train, test = set(fold.train.tolist()), set(fold.test.tolist())
         require(fold.aligned, MISALIGNED)
         require(train != test, SCORED_TRAINING_ROWS)
-        mirrored = [{n_trials - 1 - trial for trial in test}, {-trial % n_trials for trial in test}]
-        require(len(folds) == 2 or train not in mirrored, NEGATED_INDICES)
+        if len(folds) > 2 and len(train) == len(test):
+            mirrored = [set(((end - fold.test) % n_trials).tolist()) for end in (-1, 0)]
+            require(train not in mirrored, NEGATED_INDICES)
         shared = len(train & test)
         require(not shared, TRAINED_ON_TEST_ROWS, f"{shared} rows are in both sets")
     require(len(folds) == 2 or any(len(f.test) < len(f.train) for f in folds), SWAPPED)
@@ -200,16 +209,19 @@ def _check_accuracy(result: Any, folds: list[Fold]) -> None:
     require(returned is None or returned.shape != each.shape, ALL_FOLDS)
     got = float(numbers(result, ()))
     accepted = np.array([each.mean(), right.sum() / sizes.sum()])
+    if close(got, accepted, rtol=1e-6, atol=1e-9).any():
+        return
+    raised = [0.5, *(1 - accepted), np.maximum(each, 0.5).mean(), np.maximum(each, 1 - each).mean()]
     wrong = [
+        (BELOW_CHANCE, raised if each.mean() < 0.5 else []),
         (ONE_FOLD, each),
         (ERROR_RATE, 1 - accepted),
         (PERCENT, 100 * accepted),
         (SUMMED, [each.sum(), right.sum()]),
         (ONE_SIZE, right.mean() / np.array([sizes.min(), sizes.max()])),
     ]
-    if not any(_close(got, value) for value in accepted):
-        detail = f"returned {got:.6g}, but the folds scored {np.round(each, 4).tolist()}"
-        raise Broken(_diagnose(got, wrong, WRONG_ACCURACY), detail)
+    detail = f"returned {got:.6g}, but the folds scored {np.round(each, 4).tolist()}"
+    raise Broken(_diagnose(got, wrong, WRONG_ACCURACY), detail)
 
 
 def scripted_scores(
@@ -226,7 +238,7 @@ def scripted_scores(
 
 
 def random_shuffles(call: Call, n_shuffles: int, seed: int) -> None:
-    session, rng = _Session(80, seed), np.random.default_rng(seed)
+    session, rng = _Session(200, seed), np.random.default_rng(seed)
     null = np.linspace(0.35, 0.55, n_shuffles)
     generators = (rng, np.random.default_rng(seed), rng)
     first, again, later = (_shuffles(call, session, 0.7, null, g)[1] for g in generators)
@@ -275,7 +287,9 @@ def windows(call: Call, n_bins: int, width: int, step: int, starts: np.ndarray, 
     labels = _Session(n_trials, seed).y
     spikes = rng.poisson(2, (3, n_trials, n_bins))
     spikes[0] = np.eye(n_trials, n_bins)  # so the first column shows which bins were counted
-    values = rng.uniform(0.4, 1, n_bins)
+    spikes[2, :, 0] += 190  # more than a signed byte holds
+    values = rng.uniform(0.5, 1, n_bins)
+    values[0] -= 0.5  # below chance
     seen: set[int] = set()
 
     def score(X: Any, y: Any) -> float:
@@ -308,7 +322,8 @@ def windows(call: Call, n_bins: int, width: int, step: int, starts: np.ndarray, 
 def shifted(call: Call, n_trials: int, shifts: np.ndarray, seed: int) -> None:
     """`n_trials` must be prime, so that every shift of the labels is different."""
     session = _Session(n_trials, seed)
-    values = np.random.default_rng(seed).uniform(0.3, 0.7, n_trials)
+    values = np.random.default_rng(seed).uniform(0.5, 0.9, n_trials)
+    values[shifts[0]] -= 0.4  # below chance
     seen: list[int] = []
 
     def score(X: Any, y: Any) -> float:

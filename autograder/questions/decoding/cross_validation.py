@@ -30,15 +30,13 @@ cross_validate = Question(
     points=4,
     cases=[
         case("each of 40 trials is held out once, in 4 folds", checks.held_out, 40, [1, 0, 6, 2]),
-        case("53 trials do not divide evenly into 5 folds", checks.held_out, 53, [1, 0, 6, 2, 3]),
-        case("the folds are random, and come from `rng`", checks.random_folds, 90, [3, 11, 2]),
-        case("the folds are near-equal in size", checks.even_folds, 400, [20, 3, 44]),
-        case("two folds", checks.held_out, 37, [2, 7], hidden=True),
-        case("many folds", checks.held_out, 217, [2, 0, 5, 1, 9, 3, 0, 4, 1, 8], hidden=True),
-        case("new folds on each call", checks.random_folds, 120, [4, 0, 13, 6], hidden=True),
-        case(
-            "even folds with trials left over", checks.even_folds, 503, [9, 40, 2, 18], hidden=True
-        ),
+        case("23 trials in 3 folds, and a poor decoder", checks.held_out, 23, [7, 3, 6]),
+        case("the folds are random, and come from `rng`", checks.random_folds, 60, [3, 8, 2]),
+        case("the folds are equal in size if they can be", checks.even_folds, 160, [9, 3, 17, 0]),
+        case("two folds", checks.held_out, 37, [16, 7], hidden=True),
+        case("many folds", checks.held_out, 59, [2, 0, 5, 1, 6, 3, 0], hidden=True),
+        case("new folds on each call", checks.random_folds, 66, [4, 0, 13], hidden=True),
+        case("even folds with trials left over", checks.even_folds, 263, [9, 40, 2], hidden=True),
     ],
 )
 
@@ -184,6 +182,22 @@ def shuffles_in_place(fit_predict: Any, X: Any, y: Any, n_folds: int, rng: Any) 
     order = rng.permutation(len(y))
     X[:], y[:] = X[order], y[order]
     return reference.cross_validate(fit_predict, X, y, n_folds, rng)
+
+
+@cross_validate.mistake(checks.BELOW_CHANCE)
+def flipped_below_chance(fit_predict: Any, X: Any, y: Any, n_folds: int, rng: Any) -> Any:
+    right = reference.cross_validate(fit_predict, X, y, n_folds, rng)
+    return max(right, 1 - right)
+
+
+@cross_validate.mistake(checks.BELOW_CHANCE)
+def raised_to_chance(fit_predict: Any, X: Any, y: Any, n_folds: int, rng: Any) -> Any:
+    return max(reference.cross_validate(fit_predict, X, y, n_folds, rng), 0.5)
+
+
+@cross_validate.mistake(checks.NOT_ROWS)
+def whole_numbers_only(fit_predict: Any, X: Any, y: Any, n_folds: int, rng: Any) -> Any:
+    return reference.cross_validate(fit_predict, X.astype(int), y, n_folds, rng)
 
 
 @cross_validate.variant

@@ -14,10 +14,10 @@ LABELS = [1, 0, 1]
 
 
 def problem(n_trials: int, n_neurons: int, rng: np.random.Generator) -> dict[str, Any]:
-    """Unbalanced labels, so that the bias matters, and counts that depend on them."""
+    """Unbalanced labels, so that the bias matters, and standardised counts that depend on them."""
     y = (rng.permutation(n_trials) < 0.65 * n_trials).astype(int)
     means = 2 + np.outer(y, rng.uniform(-1, 1.5, n_neurons))
-    return {"X": rng.poisson(means).astype(float), "y": y}
+    return {"X": (rng.poisson(means) - 2.2) / 1.5, "y": y}
 
 
 def decoder(n_trials: int, n_neurons: int, largest: float = 3.0) -> Drawn:
@@ -60,11 +60,16 @@ predict = Question(
             weights=[1.0, -0.5],
             bias=-1.75,
         ),
-        Case("evidence of exactly zero gives 0", X=TABLE, weights=[2.0, -1.0], bias=-1.0),
+        Case(
+            "evidence of exactly zero gives 0, and the least above it gives 1",
+            X=[*TABLE, [0.5 + 2**-31, 0.0], [0.25, -1.0]],
+            weights=[2.0, -1.0],
+            bias=-1.0,
+        ),
         Case(
             "many trials, some close to the boundary",
-            boundary(61, 9, 0.125),
-            boundary(15, 15, -0.125),
+            boundary(31, 6, 0.125),
+            boundary(9, 9, -0.125),
             hidden=True,
         ),
         Case("some trials lie on the boundary", boundary(41, 4, 0.0), hidden=True),
@@ -102,6 +107,16 @@ def signs(X: Any, weights: Any, bias: float) -> Any:
     return np.sign(X @ weights + bias)
 
 
+@predict.mistake("Evidence just above zero gives 0 here. Do you round, or allow a margin?")
+def faint_evidence_ignored(X: Any, weights: Any, bias: float) -> Any:
+    return X @ weights + bias > 1e-8
+
+
+@predict.mistake("`X` may hold fractions, as it does once standardised. You drop them.")
+def whole_numbers_only(X: Any, weights: Any, bias: float) -> Any:
+    return reference.predict(X.astype(int), weights, bias)
+
+
 @predict.variant
 def predict_by_loops(X: Any, weights: Any, bias: float) -> Any:
     return [int(bias + sum(x * w for x, w in zip(row, weights, strict=True)) > 0) for row in X]
@@ -112,10 +127,15 @@ def predict_from_probability(X: Any, weights: Any, bias: float) -> Any:
     return 1 / (1 + np.exp(-np.dot(X, weights) - bias)) > 0.5
 
 
+@predict.variant
+def predict_with_a_guarded_exponent(X: Any, weights: Any, bias: float) -> Any:
+    return 1 / (1 + np.exp(-np.clip(X @ weights + bias, -500, 500))) > 0.5
+
+
 SMALL: dict[str, Any] = {"X": TABLE, "y": LABELS}
 AT_ZERO: dict[str, Any] = SMALL | {"weights": [0.0, 0.0], "bias": 0.0}
 MODERATE: dict[str, Any] = SMALL | {"weights": [0.5, -1.0], "bias": 0.25}
-ONE_TRIAL: dict[str, Any] = {"X": [[2.0, 1.0]], "y": [0], "weights": [1.0, -0.5], "bias": 0.5}
+ONE_TRIAL: dict[str, Any] = {"X": [[2.5, -1.25]], "y": [0], "weights": [1.0, -0.5], "bias": 0.5}
 EXTREME: dict[str, Any] = {"X": [[4.0], [0.0], [4.0]], "y": [0, 1, 1], "weights": [450.0]}
 
 log_loss = Question(
@@ -130,7 +150,7 @@ log_loss = Question(
         ),
         Case("a single blank trial", ONE_TRIAL),
         Case("confident errors cost a lot, but not infinity", EXTREME, bias=-850.5),
-        Case("many trials and neurons", decoder(60, 8), hidden=True),
+        Case("many trials and neurons", decoder(24, 6), hidden=True),
         Case("as many neurons as trials", decoder(9, 9), hidden=True),
         Case("probabilities that round to 1", decoder(20, 3, 60), hidden=True),
         Case("evidence whose exponential overflows", decoder(20, 4, 950), hidden=True),
@@ -187,6 +207,12 @@ def one_as_an_exponent(X: Any, y: Any, weights: Any, bias: float) -> Any:
     return np.mean(np.logaddexp(1, z) - y * z)
 
 
+@log_loss.mistake("Clipping the evidence caps the cost of a confident error. Use z as it is.")
+def evidence_clipped(X: Any, y: Any, weights: Any, bias: float) -> Any:
+    z = np.clip(X @ weights + bias, -500, 500)
+    return np.mean(np.logaddexp(0, z) - y * z)
+
+
 @log_loss.variant
 def loss_by_loops(X: Any, y: Any, weights: Any, bias: float) -> Any:
     total = 0.0
@@ -209,8 +235,8 @@ logistic_gradient = Question(
         Case("three trials with moderate evidence", MODERATE),
         Case("at zero weights, every probability is one half", AT_ZERO),
         Case("a single blank trial", ONE_TRIAL),
-        Case("a single neuron", X=[[3.0], [1.0]], y=[1, 0], weights=[-0.5], bias=1.0),
-        Case("many trials and neurons", decoder(60, 8), hidden=True),
+        Case("a single busy neuron", X=[[300.0], [1.0]], y=[1, 0], weights=[-0.5], bias=1.0),
+        Case("many trials and neurons", decoder(24, 6), hidden=True),
         Case("as many neurons as trials", decoder(9, 9), hidden=True),
         Case("more neurons than trials", decoder(6, 20), hidden=True),
         Case("confident errors in both directions", decoder(20, 3, 60), hidden=True),
@@ -264,6 +290,14 @@ def evidence_without_bias(X: Any, y: Any, weights: Any, bias: float) -> Any:
     return reference.logistic_gradient(X, y, weights, 0.0)
 
 
+@logistic_gradient.mistake(
+    "A steep slope is cut short. Return the gradient as it is, with no clipping."
+)
+def gradient_clipped(X: Any, y: Any, weights: Any, bias: float) -> Any:
+    for_weights, for_bias = reference.logistic_gradient(X, y, weights, bias)
+    return for_weights.clip(-5, 5), for_bias
+
+
 @logistic_gradient.variant
 def gradient_by_loops(X: Any, y: Any, weights: Any, bias: float) -> Any:
     for_weights, for_bias = [0.0] * len(weights), 0.0
@@ -281,6 +315,11 @@ def gradient_by_broadcasting(X: Any, y: Any, weights: Any, bias: float) -> Any:
     return (errors[:, None] * X).mean(axis=0), errors.mean()
 
 
+@logistic_gradient.variant
+def gradient_with_a_guarded_exponent(X: Any, y: Any, weights: Any, bias: float) -> Any:
+    return slopes(X, 1 / (1 + np.exp(-np.clip(X @ weights + bias, -500, 500))) - y)
+
+
 def training(n_trials: int, n_neurons: int) -> Drawn:
     return Drawn(lambda rng: problem(n_trials, n_neurons, rng))
 
@@ -291,12 +330,17 @@ train_logistic = Question(
     cases=[
         Case("one step from zero", SMALL, rate=0.6, n_steps=1),
         Case("the second step starts where the first ended", SMALL, rate=0.6, n_steps=2),
-        Case("many small steps", SMALL, rate=0.05, n_steps=40),
-        Case("a single neuron", X=[[3.0], [1.0], [2.0]], y=[1, 0, 1], rate=0.3, n_steps=5),
-        Case("one step on many trials", training(50, 7), rate=0.2, n_steps=1, hidden=True),
+        Case(
+            "every step is taken, however little it changes",
+            SMALL | {"rate": 0.05},
+            {"X": [[1.4e-6], [-1.4e-6]], "y": [1, 0], "rate": 7.0},
+            n_steps=10,
+        ),
+        Case("a single neuron", X=[[30.0], [-7.5], [0.4]], y=[1, 0, 1], rate=0.3, n_steps=5),
+        Case("one step on many trials", training(30, 7), rate=0.2, n_steps=1, hidden=True),
         Case("a few steps on a square table", training(8, 8), rate=0.08, n_steps=4, hidden=True),
-        Case("more neurons than trials", training(6, 15), rate=0.03, n_steps=12, hidden=True),
-        Case("a longer run", training(30, 5), rate=0.1, n_steps=90, hidden=True),
+        Case("more neurons than trials", training(6, 15), rate=0.03, n_steps=6, hidden=True),
+        Case("a longer run", training(12, 3), rate=0.1, n_steps=105, hidden=True),
     ],
 )
 
@@ -306,6 +350,16 @@ def descend(X: Any, y: Any, weight_rate: float, bias_rate: float, n_steps: int) 
     for _ in range(n_steps):
         for_weights, for_bias = reference.logistic_gradient(X, y, weights, bias)
         weights, bias = weights - weight_rate * for_weights, bias - bias_rate * for_bias
+    return weights, bias
+
+
+def until_level(X: Any, y: Any, rate: float, n_steps: int, tolerance: float) -> Any:
+    weights, bias = np.zeros(X.shape[1]), 0.0
+    for _ in range(n_steps):
+        for_weights, for_bias = reference.logistic_gradient(X, y, weights, bias)
+        if math.hypot(*for_weights, for_bias) < tolerance:
+            break
+        weights, bias = weights - rate * for_weights, bias - rate * for_bias
     return weights, bias
 
 
@@ -353,6 +407,11 @@ def one_after_the_other(X: Any, y: Any, rate: float, n_steps: int) -> Any:
     return weights, bias
 
 
+@train_logistic.mistake("You stop when the slope is gentle. Small steps add up: take them all.")
+def stops_early(X: Any, y: Any, rate: float, n_steps: int) -> Any:
+    return until_level(X, y, rate, n_steps, 1e-3)
+
+
 @train_logistic.variant
 def train_by_loops(X: Any, y: Any, rate: float, n_steps: int) -> Any:
     weights, bias = [0.0] * len(X[0]), 0.0
@@ -370,3 +429,8 @@ def bias_as_a_column(X: Any, y: Any, rate: float, n_steps: int) -> Any:
     for _ in range(n_steps):
         theta += rate * design.T @ (y - 1 / (1 + np.exp(-design @ theta))) / len(y)
     return theta[:-1], theta[-1]
+
+
+@train_logistic.variant
+def stops_once_nothing_changes(X: Any, y: Any, rate: float, n_steps: int) -> Any:
+    return until_level(X, y, rate, n_steps, 1e-12)

@@ -20,14 +20,14 @@ decode_windows = Question(
     reference.decode_windows,
     points=2,
     cases=[
-        windows("overlapping windows, the last ending on the last bin", 10, 4, 2),
-        windows("a window that does not fit is left out", 11, 3, 3),
-        windows("windows of one bin, one bin apart", 4, 1, 1),
+        windows("overlapping windows, the last ending on the last bin", 8, 4, 2),
+        windows("a window that does not fit is left out", 8, 3, 3),
+        windows("windows of one bin, one bin apart", 3, 1, 1),
         windows("one window as wide as the trial", 5, 5, 2),
-        windows("many overlapping windows", 30, 10, 5, hidden=True),
-        windows("overlapping windows with bins left over", 24, 7, 3, hidden=True),
-        windows("gaps between the windows", 22, 2, 5, hidden=True),
-        windows("a step of one bin", 14, 6, 1, hidden=True),
+        windows("wide overlapping windows", 20, 10, 5, hidden=True),
+        windows("overlapping windows with bins left over", 15, 7, 3, hidden=True),
+        windows("gaps between the windows", 13, 2, 5, hidden=True),
+        windows("a step of one bin", 8, 6, 1, hidden=True),
     ],
 )
 
@@ -71,6 +71,18 @@ def mean_counts(score: Any, spikes: Any, y: Any, width: int, step: int) -> Any:
     return reference.decode_windows(score, spikes / width, y, width, step)
 
 
+@decode_windows.mistake(checks.WRONG_SCORES)
+def windows_never_below_chance(score: Any, spikes: Any, y: Any, width: int, step: int) -> Any:
+    return np.maximum(reference.decode_windows(score, spikes, y, width, step), 0.5)
+
+
+@decode_windows.mistake(checks.NOT_TOTALS)
+def signed_bytes(score: Any, spikes: Any, y: Any, width: int, step: int) -> Any:
+    return reference.decode_windows(
+        lambda X, y: score(X.astype(int).astype(np.int8), y), spikes, y, width, step
+    )
+
+
 @decode_windows.variant
 def windows_by_loop(score: Any, spikes: Any, y: Any, width: int, step: int) -> Any:
     scores, stop = [], width
@@ -85,6 +97,12 @@ def windows_by_loop(score: Any, spikes: Any, y: Any, width: int, step: int) -> A
 def windows_by_view(score: Any, spikes: Any, y: Any, width: int, step: int) -> Any:
     totals = np.lib.stride_tricks.sliding_window_view(spikes, width, axis=2).sum(axis=3)
     return np.array([score(X=X, y=y) for X in totals.T])[::step]
+
+
+@decode_windows.variant
+def totals_in_a_byte(score: Any, spikes: Any, y: Any, width: int, step: int) -> Any:
+    starts = range(0, spikes.shape[2] - width + 1, step)
+    return [score(spikes[:, :, s : s + width].sum(2, dtype=np.uint8).T, y) for s in starts]
 
 
 def shifts(sentence: str, n_trials: int, values: Any, hidden: bool = False) -> Case:
@@ -106,10 +124,10 @@ shift_null = Question(
         shifts("a single shift", 7, [2]),
         shifts("the scores follow the order of the shifts", 11, [5, 1, 3]),
         shifts("a shift almost all the way round", 11, [10, 7]),
-        shifts("many shifts in no order", 53, some(1, 53, 14), hidden=True),
-        shifts("short shifts", 41, some(1, 12, 4), hidden=True),
-        shifts("long shifts", 47, some(30, 47, 5), hidden=True),
-        shifts("every possible shift", 17, some(1, 17, 16), hidden=True),
+        shifts("several shifts in no order", 53, some(1, 53, 4), hidden=True),
+        shifts("short shifts", 41, some(1, 12, 2), hidden=True),
+        shifts("long shifts", 281, some(260, 281, 2), hidden=True),
+        shifts("every possible shift", 5, some(1, 5, 4), hidden=True),
     ],
 )
 
@@ -142,6 +160,11 @@ def shifts_by_position(score: Any, X: Any, y: Any, shifts: Any) -> Any:
 @shift_null.mistake(checks.NOT_ROWS)
 def rolls_the_flat_table(score: Any, X: Any, y: Any, shifts: Any) -> Any:
     return [score(np.roll(X, -s), y) for s in shifts]
+
+
+@shift_null.mistake(checks.WRONG_SCORES)
+def shifts_never_below_chance(score: Any, X: Any, y: Any, shifts: Any) -> Any:
+    return np.maximum(reference.shift_null(score, X, y, shifts), 0.5)
 
 
 @shift_null.variant

@@ -20,7 +20,9 @@ def script(observed: float, null: Any) -> dict[str, Any]:
         checks.ONE_ABOVE: (1 + reached) / total,
         checks.ONE_BELOW: reached / (1 + total),
         checks.TIES_DROPPED: (1 + np.sum(null > observed)) / (1 + total),
+        checks.NEAR_TIES: (1 + np.sum(null >= observed - 1e-6)) / (1 + total),
         checks.WRONG_TAIL: (1 + np.sum(null <= observed)) / (1 + total),
+        checks.SMALLER_TAIL: (total - reached) / (1 + total),
         checks.TWO_SIDED: (1 + np.sum(np.abs(null) >= abs(observed))) / (1 + total),
     }
     return {"observed": observed, "null": null, "p": (1 + reached) / (1 + total), "wrong": wrong}
@@ -29,7 +31,7 @@ def script(observed: float, null: Any) -> dict[str, Any]:
 def drawn_script(centre: float, above: int, tied: int, below: int) -> Drawn:
     def draw(rng: np.random.Generator) -> dict[str, Any]:
         observed = centre + float(rng.uniform(-0.05, 0.05))
-        sides = np.repeat([1, 0, -1], [above, tied, below + int(rng.integers(4))])
+        sides = np.repeat([1, 0, -1], [above, tied, below + int(rng.integers(2))])
         return script(
             observed, rng.permutation(observed + sides * rng.uniform(0.01, 0.3, len(sides)))
         )
@@ -45,22 +47,25 @@ shuffle_test = Question(
     reference.shuffle_test,
     points=4,
     cases=[
-        case("of 19 shuffles, 3 win and 2 tie", script(0.6, [0.9] * 3 + [0.6] * 2 + [0.1] * 14)),
-        case("no shuffle comes close, yet p is not zero", script(0.95, [0.45, 0.5, 0.55, 0.4])),
-        case("scores may be negative", script(-0.5, [-0.9, -0.2, -0.7, -0.8, -1.5, -0.6, 0.8])),
+        case(
+            "of 8 shuffles, 1 wins, 2 tie and 1 falls just short",
+            script(0.6, [0.9, 0.6, 0.6, 0.6 - 1e-7, 0.1, 0.1, 0.1, 0.1]),
+        ),
+        case("no shuffle comes close, yet p is not zero", script(0.95, [0.45, 0.55, 0.4])),
+        case("scores may be negative", script(-0.5, [-0.9, -0.2, -0.4, 0.8, -0.1])),
         Case(
             "the shuffles are random, and come from `rng`",
             check=checks.random_shuffles,
-            n_shuffles=8,
+            n_shuffles=3,
             seed=SEED,
         ),
-        case("some shuffles win and some tie", drawn_script(0.6, 4, 3, 17), hidden=True),
-        case("a score that no shuffle reaches, below zero", drawn_script(-2, 0, 0, 9), hidden=True),
-        case("a score that most shuffles beat", drawn_script(0.4, 12, 0, 2), hidden=True),
+        case("some shuffles win and some tie", drawn_script(0.6, 1, 2, 4), hidden=True),
+        case("a score that no shuffle reaches, below zero", drawn_script(-2, 0, 0, 3), hidden=True),
+        case("a score that most shuffles beat", drawn_script(0.4, 4, 0, 1), hidden=True),
         Case(
             "new shuffles on each call",
             check=checks.random_shuffles,
-            n_shuffles=11,
+            n_shuffles=2,
             seed=SEED,
             hidden=True,
         ),
@@ -194,6 +199,19 @@ def shuffles_in_place(score: Any, X: Any, y: Any, n_shuffles: int, rng: Any) -> 
     return summary(observed, null)
 
 
+@shuffle_test.mistake(checks.NEAR_TIES)
+def close_counts_as_tied(score: Any, X: Any, y: Any, n_shuffles: int, rng: Any) -> Any:
+    observed, null, _ = reference.shuffle_test(score, X, y, n_shuffles, rng)
+    reached = (null > observed) | np.isclose(null, observed)
+    return observed, null, (1 + reached.sum()) / (1 + n_shuffles)
+
+
+@shuffle_test.mistake(checks.SMALLER_TAIL)
+def smaller_tail(score: Any, X: Any, y: Any, n_shuffles: int, rng: Any) -> Any:
+    observed, null, p = reference.shuffle_test(score, X, y, n_shuffles, rng)
+    return observed, null, min(p, 1 - p)
+
+
 @shuffle_test.variant
 def random_keys_observed_last(score: Any, X: Any, y: Any, n_shuffles: int, rng: Any) -> Any:
     null = sorted(score(X, y[keys.argsort()]) for keys in rng.random((n_shuffles, len(y))))
@@ -221,3 +239,9 @@ def all_shuffles_at_once(score: Any, X: Any, y: Any, n_shuffles: int, rng: Any) 
     shuffles = rng.permuted(np.tile(y, (n_shuffles, 1)), axis=1)
     scores = np.array([score(X, labels) for labels in [y, *shuffles]])
     return scores[0], scores[1:], np.mean(scores >= scores[0])
+
+
+@shuffle_test.variant
+def allowing_for_rounding_error(score: Any, X: Any, y: Any, n_shuffles: int, rng: Any) -> Any:
+    observed, null, _ = reference.shuffle_test(score, X, y, n_shuffles, rng)
+    return observed, null, (1 + np.sum(null >= observed - 1e-12)) / (1 + n_shuffles)

@@ -89,6 +89,11 @@ def count_by_mask(spikes: Any, start: int, stop: int) -> Any:
     return np.transpose(spikes, (1, 0, 2))[..., (bins >= start) & (bins < stop)].sum(-1)
 
 
+@count_table.variant
+def count_in_four_bytes(spikes: Any, start: int, stop: int) -> Any:
+    return spikes[:, :, start:stop].sum(axis=2, dtype=np.int32).T
+
+
 def guesses(n_trials: int, share_of_ones: float, kind: type) -> Drawn:
     def draw(rng: np.random.Generator) -> dict[str, Any]:
         actual = (rng.permutation(n_trials) < share_of_ones * n_trials).astype(int)
@@ -112,7 +117,7 @@ accuracy = Question(
             {"predicted": [True, False, True], "actual": [1, 1, 1]},
             {"predicted": [True, False], "actual": [0, 1]},
         ),
-        Case("many trials, with balanced labels", guesses(211, 0.5, int), hidden=True),
+        Case("many trials, with balanced labels", guesses(401, 0.5, int), hidden=True),
         Case("True and False guesses at a rare label", guesses(97, 0.2, bool), hidden=True),
     ],
 )
@@ -143,6 +148,12 @@ def errors_cancel(predicted: Any, actual: Any) -> Any:
     return 1 - abs(np.mean(predicted - actual))
 
 
+@accuracy.mistake("A decoder can do worse than chance. Report that as it is.")
+def never_below_chance(predicted: Any, actual: Any) -> Any:
+    right = reference.accuracy(predicted, actual)
+    return max(right, 1 - right)
+
+
 @accuracy.variant
 def accuracy_by_loop(predicted: Any, actual: Any) -> Any:
     return sum(1 for p, a in zip(predicted, actual, strict=True) if p == a) / len(actual)
@@ -163,8 +174,6 @@ def neuron(blank: float, stimulus: float, n_blank: int, n_stimulus: int, gap: in
     return Drawn(draw)
 
 
-BUSY_NEURON = neuron(22, 34, 60, 60)
-
 best_threshold = Question(
     reference.best_threshold,
     points=2,
@@ -177,27 +186,26 @@ best_threshold = Question(
         Case(
             "the best rule may still make errors",
             {"counts": [1, 2, 3, 3, 4, 5, 5, 6], "y": [0, 1, 0, 0, 0, 1, 1, 1]},
-            {"counts": [16, 19, 17, 18, 18, 20], "y": [1, 1, 0, 0, 0, 1]},
+            {"counts": [254, 257, 255, 256, 256, 258], "y": [1, 1, 0, 0, 0, 1]},
         ),
         Case(
-            "of tied thresholds, the smallest",
+            "of tied thresholds, the smallest, but one trial in hundreds breaks a tie",
             {"counts": [1, 2, 6, 7], "y": [0, 0, 1, 1]},
             {"counts": [1, 2, 3, 4], "y": [0, 1, 0, 1]},
+            {"counts": [0] * 150 + [1] + [2] * 150, "y": [0] * 151 + [1] * 150},
         ),
         Case(
             "the best rule may give every trial the same label",
             {"counts": [1, 2, 3, 5], "y": [0, 1, 0, 0]},
             {"counts": [2, 3, 4, 5], "y": [1, 1, 0, 1]},
         ),
-        Case("quiet and busy neurons", neuron(0.2, 3, 70, 70), BUSY_NEURON, hidden=True),
-        Case("unbalanced labels", neuron(4, 8, 150, 40), neuron(25, 34, 110, 50), hidden=True),
-        Case(
-            "gaps among the counts", neuron(2, 6, 30, 30, 3), neuron(9, 16, 40, 40, 3), hidden=True
-        ),
+        Case("quiet and busy neurons", neuron(0.2, 3, 15, 15), neuron(18, 30, 8, 8), hidden=True),
+        Case("unbalanced labels", neuron(2, 5, 30, 10), neuron(16, 24, 14, 6), hidden=True),
+        Case("gaps among the counts", neuron(1, 4, 8, 8, 2), neuron(7, 13, 8, 8, 2), hidden=True),
         Case(
             "neurons that fire less for the stimulus",
-            neuron(20, 6, 70, 30),
-            neuron(30, 15, 30, 70),
+            neuron(14, 4, 14, 6),
+            neuron(12, 5, 6, 14),
             hidden=True,
         ),
     ],
@@ -243,6 +251,23 @@ def fixed_range(counts: Any, y: Any) -> Any:
     return threshold_scores(counts, y, range(15)).argmax()
 
 
+@best_threshold.mistake("You try a fixed range of thresholds. Let the counts set the range.")
+def fixed_wide_range(counts: Any, y: Any) -> Any:
+    return threshold_scores(counts, y, range(100)).argmax()
+
+
+@best_threshold.mistake("A rule that is mostly wrong is not a good rule. Only more spikes mean 1.")
+def either_direction(counts: Any, y: Any) -> Any:
+    scores = threshold_scores(counts, y, range(counts.max() + 1))
+    return np.maximum(scores, 1 - scores).argmax()
+
+
+@best_threshold.mistake("One more trial right is better, not a tie. Do you round the accuracies?")
+def close_scores_tie(counts: Any, y: Any) -> Any:
+    scores = threshold_scores(counts, y, range(counts.max() + 1))
+    return scores.round(2).argmax()
+
+
 @best_threshold.variant
 def threshold_by_loops(counts: Any, y: Any) -> Any:
     best, most = 0, -1
@@ -284,7 +309,11 @@ standardise = Question(
             X_test=[[6.0, 15.0], [1.0, 30.0]],
         ),
         Case("one neuron, with integer counts", X_train=[[1], [2], [6]], X_test=[[3], [8]]),
-        Case("a single test trial", X_train=[[1.0, 0.0, 2.0], [5.0, 1.0, 8.0]], X_test=[[4.0] * 3]),
+        Case(
+            "a single test trial",
+            X_train=[[1.0, 0.0, 2.0], [5.0, 0.5, 8.0]],
+            X_test=[[4.0, 4.0, 400.0]],
+        ),
         Case(
             "a neuron that is constant in training is only centred",
             X_train=[[2.0, 1.0], [2.0, 7.0]],
@@ -369,6 +398,11 @@ def in_place(X_train: Any, X_test: Any) -> Any:
     return X_train, X_test
 
 
+@standardise.mistake("A test count far from the mean is cut short. Do not clip it.")
+def outliers_clipped(X_train: Any, X_test: Any) -> Any:
+    return tuple(Z.clip(-10, 10) for Z in reference.standardise(X_train, X_test))
+
+
 @standardise.variant
 def standardise_by_loops(X_train: Any, X_test: Any) -> Any:
     columns = X_train.T.tolist()
@@ -381,3 +415,9 @@ def standardise_by_loops(X_train: Any, X_test: Any) -> Any:
         [[(x - m) / sd for x, m, sd in zip(row, means, sds, strict=True)] for row in X]
         for X in (X_train, X_test)
     ]
+
+
+@standardise.variant
+def tiny_spread_counts_as_constant(X_train: Any, X_test: Any) -> Any:
+    spread = X_train.std(axis=0)
+    return rescaled(X_train, X_test, X_train.mean(axis=0), spread * (spread > 1e-12))

@@ -34,7 +34,7 @@ fit_exponent = Question(
         ),
         Case(
             "scattered thresholds are fitted on logarithmic axes",
-            density=[0.25, 0.5, 1.0, 2.0],
+            density=[0.0002, 0.5, 1.0, 2.0],
             thresholds=[0.3, 0.1, 0.15, 0.08],
         ),
         Case("many noisy thresholds, in no order", power_law(25, (0.7, 2.6)), hidden=True),
@@ -120,6 +120,11 @@ def divisors_mixed(density: Array, thresholds: Array) -> Fit:
     return -2 * slope, math.exp(y.mean() - slope * x.mean())
 
 
+@fit_exponent.mistake("A very low density is still positive. Use it as it is, with no floor.")
+def density_floored(density: Array, thresholds: Array) -> Fit:
+    return reference.fit_exponent(np.maximum(density, 1e-3), thresholds)
+
+
 @fit_exponent.variant
 def from_sums(density: Array, thresholds: Array) -> list[float]:
     xs, ys = [math.log10(p) for p in density], [math.log10(t) for t in thresholds]
@@ -138,6 +143,11 @@ def with_an_optimiser(density: Array, thresholds: Array) -> Array:
     return np.array([alpha, np.exp(log_scale)])
 
 
+@fit_exponent.variant
+def guarded_logarithms(density: Array, thresholds: Array) -> Fit:
+    return reference.fit_exponent(density + 1e-10, thresholds + 1e-10)
+
+
 def prediction(standards: int, factor: float, scatter: float) -> Drawn:
     def draw(rng: np.random.Generator) -> dict[str, Any]:
         thresholds = rng.uniform(0.01, 0.2, standards)
@@ -151,14 +161,16 @@ log_rms_error = Question(
     reference.log_rms_error,
     points=2,
     cases=[
-        Case("a flat shape misses two thresholds equally", thresholds=[0.1, 0.4], shape=[1.0, 1.0]),
+        Case(
+            "a flat shape misses two thresholds equally", thresholds=[0.1, 0.4], shape=[0.25, 0.25]
+        ),
         Case(
             "the right shape has no error at any scale, and one stray point gives some",
             {"thresholds": [0.05, 0.1, 0.2]},
             {"thresholds": [0.05, 0.1, 0.6]},
             shape=[0.5, 1.0, 2.0],
         ),
-        Case("a poor shape, at many standards", prediction(30, 8, 0.6), hidden=True),
+        Case("a poor shape, at many standards", prediction(30, 1.4, 0.6), hidden=True),
         Case(
             "a good shape, on a far larger or far smaller scale",
             prediction(7, 500, 0.1),
@@ -216,6 +228,11 @@ def factor_inverted(thresholds: Array, shape: Array) -> float:
     return float(np.sqrt(np.mean((misses + misses.mean()) ** 2)))
 
 
+@log_rms_error.mistake("Points above and below the shape miss in opposite ways. Keep the signs.")
+def signs_dropped(thresholds: Array, shape: Array) -> float:
+    return float(np.std(np.abs(np.log(thresholds / shape))))
+
+
 @log_rms_error.variant
 def factor_by_search(thresholds: Array, shape: Array) -> float:
     def error(log_factor: float) -> float:
@@ -234,3 +251,8 @@ def geometric_mean_factor(thresholds: Array, shape: Array) -> float:
 @log_rms_error.variant
 def standard_deviation(thresholds: Array, shape: Array) -> float:
     return np.std(np.log(shape) - np.log(thresholds))
+
+
+@log_rms_error.variant
+def guarded_ratio(thresholds: Array, shape: Array) -> float:
+    return np.std(np.log(thresholds + 1e-12) - np.log(shape + 1e-12))

@@ -28,12 +28,12 @@ cdf_warp = Question(
     points=3,
     cases=[
         Case("a falling density", density=[1.5, 1.0, 0.5], grid=[0.5, 1.0, 1.5]),
-        Case("the total area need not be 1", density=[1.0, 3.0, 2.0, 2.0], grid=[1.0, 2, 3, 4]),
+        Case("the total area need not be 1", density=[0.0, 0.0001, 3.0, 2.0], grid=[1.0, 2, 3, 4]),
         Case("the gaps may differ", density=[4.0, 2.0, 3.0, 1.0], grid=[0.1, 0.2, 0.4, 0.8]),
         Case(
             "a rough density on a long, uneven grid",
-            density=Drawn(lambda rng: rng.uniform(0.1, 3, 200)),
-            grid=Drawn(lambda rng: uneven_grid(rng, 200)),
+            density=Drawn(lambda rng: rng.uniform(0.1, 3, 50)),
+            grid=Drawn(lambda rng: uneven_grid(rng, 50)),
             hidden=True,
         ),
         Case(
@@ -98,6 +98,11 @@ def first_point_missing(density: Array, grid: Array) -> Array:
     return reference.cdf_warp(density, grid)[1:]
 
 
+@cdf_warp.mistake("Your warp rises where there is next to no density. Do you set a floor?")
+def density_floored(density: Array, grid: Array) -> Array:
+    return reference.cdf_warp(np.maximum(density, 1e-3), grid)
+
+
 @cdf_warp.variant
 def strip_by_strip(density: Array, grid: Array) -> list[float]:
     areas = [0.0]
@@ -137,11 +142,11 @@ warped_tuning = Question(
     points=4,
     cases=[
         Case(
-            "one neuron, on its rising flank, at its centre and on its falling flank",
-            warp=[0.3, 0.5, 0.7],
-            warp_slope=[1.0, 1.0, 1.0],
-            centres=[0.5],
-            width=0.2,
+            "one neuron, on its rising flank, at its centre, on its falling flank and far away",
+            warp=[0.1, 0.2, 0.3, 0.9],
+            warp_slope=[1.0, 1.0, 1.0, 1.0],
+            centres=[0.2],
+            width=0.1,
             baseline=0.0,
             amplitude=10.0,
         ),
@@ -172,8 +177,8 @@ warped_tuning = Question(
             baseline=3.0,
             amplitude=5.0,
         ),
-        Case("many stimuli and neurons, in no order", population(40, 25), hidden=True),
-        Case("equal numbers of stimuli and neurons", population(9, 9), hidden=True),
+        Case("many stimuli and neurons, in no order", population(12, 7), hidden=True),
+        Case("equal numbers of stimuli and neurons", population(5, 5), hidden=True),
         Case(
             "a single stimulus or a single neuron keeps both axes",
             population(1, 6),
@@ -182,7 +187,7 @@ warped_tuning = Question(
         ),
         Case(
             "narrow curves, and a warp that is flat in places",
-            population(6, 30, width=0.03, warp_slope=[0.0, 2.5, 0.0, 0.4, 1.7, 0.9]),
+            population(6, 20, width=0.03, warp_slope=[0.0, 2.5, 0.0, 0.4, 1.7, 0.9]),
             hidden=True,
         ),
     ],
@@ -274,6 +279,14 @@ def denominator_not_bracketed(
     return baseline + bumps, -gaps / width**2 * bumps * warp_slope[:, None]
 
 
+@warped_tuning.mistake("Your rates have a floor of their own. Only the baseline should set it.")
+def rates_floored(
+    warp: Array, warp_slope: Array, centres: Array, width: float, baseline: float, amplitude: float
+) -> Pair:
+    rates, slopes = reference.warped_tuning(warp, warp_slope, centres, width, baseline, amplitude)
+    return np.maximum(rates, 0.001), slopes
+
+
 @warped_tuning.variant
 def neuron_by_neuron(
     warp: Array, warp_slope: Array, centres: Array, width: float, baseline: float, amplitude: float
@@ -293,3 +306,11 @@ def slopes_from_the_rates(
     gaps = np.subtract.outer(centres, warp)
     rates = baseline + amplitude * scipy.stats.norm.pdf(gaps / width) * math.sqrt(2 * math.pi)
     return np.stack([rates.T, ((rates - baseline) * gaps * warp_slope).T / width**2])
+
+
+@warped_tuning.variant
+def rates_kept_positive(
+    warp: Array, warp_slope: Array, centres: Array, width: float, baseline: float, amplitude: float
+) -> Pair:
+    rates, slopes = reference.warped_tuning(warp, warp_slope, centres, width, baseline, amplitude)
+    return np.maximum(rates, 1e-9), slopes

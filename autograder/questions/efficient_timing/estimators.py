@@ -21,6 +21,13 @@ def posteriors(trials: int, stimuli: int) -> Drawn:
     return Drawn(draw)
 
 
+def fine_grid(rng: np.random.Generator) -> dict[str, Any]:
+    """One trial, whose posterior lies beyond the 255 stimuli that a byte can number."""
+    counts = np.append(np.zeros(260), rng.multinomial(1001, rng.dirichlet(np.full(9, 0.4))))
+    durations = 0.1 + np.cumsum(rng.uniform(0.001, 0.01, len(counts)))
+    return {"probabilities": counts[None] / 1001, "stimuli": durations}
+
+
 def extremes(rng: np.random.Generator) -> dict[str, Any]:
     """Sixteenths add up exactly, in any order."""
     sixteenths = [[16, 0, 0, 0, 0], [0, 0, 0, 0, 16], [8, 0, 0, 5, 3], [1, 2, 0, 5, 8]]
@@ -39,10 +46,10 @@ posterior_mean = Question(
         ),
         Case(
             "a long tail pulls the mean, on an uneven grid",
-            probabilities=[[0.6, 0.3, 0.1], [0.0, 1.0, 0.0], [0.25, 0.25, 0.5]],
+            probabilities=[[0.6, 0.3, 0.1], [0.0, 0.99999, 0.00001], [0.25, 0.25, 0.5]],
             stimuli=[0.2, 0.4, 1.6],
         ),
-        Case("many trials", posteriors(40, 25), hidden=True),
+        Case("many trials", posteriors(12, 20), hidden=True),
         Case(
             "a single trial, or as many trials as stimuli",
             posteriors(1, 12),
@@ -78,6 +85,11 @@ def mode_for_mean(probabilities: Array, stimuli: Array) -> Array:
     return reference.posterior_mode(probabilities, stimuli)
 
 
+@posterior_mean.mistake("Unlikely stimuli still pull the mean a little. Do you cut them off?")
+def tail_dropped(probabilities: Array, stimuli: Array) -> Array:
+    return (probabilities * (probabilities > 1e-4)) @ stimuli
+
+
 @posterior_mean.variant
 def mean_in_loops(probabilities: Array, stimuli: Array) -> list[float]:
     return [sum(p * s for p, s in zip(row, stimuli, strict=True)) for row in probabilities]
@@ -86,6 +98,11 @@ def mean_in_loops(probabilities: Array, stimuli: Array) -> list[float]:
 @posterior_mean.variant
 def weighted_average(probabilities: Array, stimuli: Array) -> Array:
     return np.array([np.average(stimuli, weights=row) for row in probabilities])
+
+
+@posterior_mean.variant
+def normalised_again(probabilities: Array, stimuli: Array) -> Array:
+    return probabilities @ stimuli / (probabilities.sum(axis=1) + 1e-12)
 
 
 posterior_median = Question(
@@ -98,11 +115,11 @@ posterior_median = Question(
             stimuli=[0.2, 0.4, 0.8, 1.6],
         ),
         Case(
-            "reaching exactly one half is enough",
-            probabilities=[[0.25, 0.25, 0.5], [0.75, 0.125, 0.125]],
+            "reaching exactly one half is enough, and falling just short is not",
+            probabilities=[[0.25, 0.25, 0.5], [0.75, 0.125, 0.125], [0.499999, 0.2, 0.300001]],
             stimuli=[0.3, 0.6, 0.9],
         ),
-        Case("many trials, or a single one", posteriors(60, 25), posteriors(1, 9), hidden=True),
+        Case("many trials, or a single one", posteriors(12, 20), Drawn(fine_grid), hidden=True),
         Case("certainty at either end, and an even split", Drawn(extremes), hidden=True),
     ],
 )
@@ -148,6 +165,13 @@ def last_below_half(probabilities: Array, stimuli: Array) -> Array:
     return stimuli[np.sum(probabilities.cumsum(axis=1) < 0.5, axis=1) - 1]
 
 
+@posterior_median.mistake(
+    "A total just short of one half is not enough. Do you round, or allow a margin?"
+)
+def close_to_half(probabilities: Array, stimuli: Array) -> Array:
+    return stimuli[np.argmax(probabilities.cumsum(axis=1).round(4) >= 0.5, axis=1)]
+
+
 @posterior_median.variant
 def median_in_loops(probabilities: Array, stimuli: Array) -> list[float]:
     medians = []
@@ -167,6 +191,11 @@ def weighted_quantile(probabilities: Array, stimuli: Array) -> Array:
     )
 
 
+@posterior_median.variant
+def allowing_for_rounding_error(probabilities: Array, stimuli: Array) -> Array:
+    return stimuli[np.argmax(probabilities.cumsum(axis=1) >= 0.5 - 1e-12, axis=1)]
+
+
 posterior_mode = Question(
     reference.posterior_mode,
     points=1,
@@ -177,14 +206,14 @@ posterior_mode = Question(
             stimuli=[0.2, 0.4, 0.8],
         ),
         Case(
-            "either of two tied stimuli will do",
-            probabilities=[[0.4, 0.2, 0.4], [0.2, 0.3, 0.5], [0.1, 0.6, 0.3]],
+            "either of two tied stimuli will do, but a near tie has a winner",
+            probabilities=[[0.4, 0.2, 0.4], [0.2, 0.3, 0.5], [0.333333, 0.333334, 0.333333]],
             stimuli=[0.3, 0.6, 0.9],
         ),
-        Case("many trials on an uneven grid", posteriors(40, 25), hidden=True),
+        Case("many trials on an uneven grid", posteriors(12, 20), hidden=True),
         Case(
             "a single trial, and modes at either end",
-            posteriors(1, 9),
+            Drawn(fine_grid),
             Drawn(extremes),
             hidden=True,
         ),
@@ -196,7 +225,11 @@ posterior_mode = Question(
 def every_mode(probabilities: Array, stimuli: Array) -> list[Array]:
     best = probabilities == probabilities.max(axis=1, keepdims=True)
     first = reference.posterior_mode(probabilities, stimuli)
-    return [np.where(best[:, k], stimulus, first) for k, stimulus in enumerate(stimuli)]
+    return [
+        np.where(best[:, k], stimulus, first)
+        for k, stimulus in enumerate(stimuli)
+        if best[:, k].any()
+    ]
 
 
 @posterior_mode.mistake("These are positions in the array. Return the durations found there.")
@@ -219,6 +252,18 @@ def least_probable(probabilities: Array, stimuli: Array) -> Array:
     return stimuli[probabilities.argmin(axis=1)]
 
 
+@posterior_mode.mistake(
+    "You pick a stimulus that is nearly the best. Do you round, or tie close values?"
+)
+def close_counts_as_tied(probabilities: Array, stimuli: Array) -> Array:
+    return stimuli[probabilities.round(4).argmax(axis=1)]
+
+
 @posterior_mode.variant
 def last_of_the_best(probabilities: Array, stimuli: Array) -> list[float]:
     return [max(zip(row, stimuli, strict=True))[1] for row in probabilities]
+
+
+@posterior_mode.variant
+def mode_of_guarded_logarithms(probabilities: Array, stimuli: Array) -> Array:
+    return stimuli[np.log(probabilities + 1e-12).argmax(axis=1)]

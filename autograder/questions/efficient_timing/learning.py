@@ -29,10 +29,10 @@ learn_quantiles = Question(
     points=4,
     cases=[
         Case(
-            "one sample moves a neuron below it up, and a neuron above it down",
+            "one sample moves a neuron below it up, and one above it down, however near",
             samples=[0.5],
-            start=[0.2, 0.8],
-            targets=[0.25, 0.6],
+            start=[0.2, 0.8, 0.4999999, 0.5000001],
+            targets=[0.25, 0.6, 0.3, 0.995],
             rate=0.1,
         ),
         Case(
@@ -57,13 +57,13 @@ learn_quantiles = Question(
             targets=[0.9, 0.1, 0.5],
             rate=0.5,
         ),
-        Case("a long stream, with targets in no order", stream(200, 6, 0.07), hidden=True),
-        Case("log durations, with a small rate", stream(300, 12, 0.004, centre=-1), hidden=True),
-        Case("a world that drifts", stream(120, 4, 0.15, centre=2, drift=3), hidden=True),
+        Case("a long stream, with targets in no order", stream(110, 3, 0.07), hidden=True),
+        Case("log durations, with a small rate", stream(25, 8, 0.0004, centre=-1), hidden=True),
+        Case("a world that drifts", stream(30, 4, 0.15, centre=2, drift=3), hidden=True),
         Case(
             "as many neurons as samples, or a single neuron",
-            stream(15, 15, 0.3),
-            stream(60, 1, 0.11),
+            stream(6, 6, 0.3),
+            stream(15, 1, 0.11),
             hidden=True,
         ),
     ],
@@ -179,6 +179,20 @@ def compared_again_after_moving(samples: Array, start: Array, targets: Array, ra
     for sample in samples:
         start = start + rate * (targets - 1) * (sample < start)
         start = start + rate * targets * (sample > start)
+    return start
+
+
+@learn_quantiles.mistake("A neuron very near the sample stays still. Only its side matters.")
+def near_samples_skipped(samples: Array, start: Array, targets: Array, rate: float) -> Array:
+    for sample in samples:
+        start = start + rate * (targets - (sample < start)) * ~np.isclose(sample, start)
+    return start
+
+
+@learn_quantiles.mistake("Your positions stop at a limit. The rule lets them go anywhere.")
+def positions_clipped(samples: Array, start: Array, targets: Array, rate: float) -> Array:
+    for sample in samples:
+        start = np.maximum(start + rate * (targets - (sample < start)), 0)
     return start
 
 

@@ -16,7 +16,9 @@ predicted_threshold = Question(
     points=2,
     cases=[
         Case("four times the information halves it", information=[200.0, 800.0], level=0.75),
-        Case("a stricter level needs a larger difference", information=[2.0, 50.0], level=0.9),
+        Case(
+            "a stricter level needs a larger difference", information=[0.5, 50.0, 2e7], level=0.995
+        ),
         Case(
             "standards of very different precision, at a lenient level",
             information=Drawn(lambda rng: 10 ** rng.uniform(-1, 5, 20)),
@@ -70,6 +72,16 @@ def divided_by_the_spread(information: Array, level: float) -> Array:
     return scipy.stats.norm.ppf(level) / np.sqrt(2 / information)
 
 
+@predicted_threshold.mistake("A very strict level gives too small a threshold. Do you clip it?")
+def level_clipped(information: Array, level: float) -> Array:
+    return reference.predicted_threshold(information, min(level, 0.99))
+
+
+@predicted_threshold.mistake("Your smallest thresholds are off. Do you round them?")
+def rounded(information: Array, level: float) -> Array:
+    return reference.predicted_threshold(information, level).round(4)
+
+
 @predicted_threshold.variant
 def by_the_error_function(information: Array, level: float) -> list[float]:
     return [2 * scipy.special.erfinv(2 * level - 1) / math.sqrt(j) for j in information]
@@ -78,6 +90,11 @@ def by_the_error_function(information: Array, level: float) -> list[float]:
 @predicted_threshold.variant
 def quantile_of_the_difference(information: Array, level: float) -> Array:
     return scipy.stats.norm.ppf(level, scale=np.hypot(information**-0.5, information**-0.5))
+
+
+@predicted_threshold.variant
+def guarded_division(information: Array, level: float) -> Array:
+    return scipy.special.ndtri(level) * np.sqrt(2 / (information + 1e-12))
 
 
 def estimates(trials: int, conditions: int, step: float) -> Drawn:
@@ -103,17 +120,17 @@ choice_probability = Question(
             comparison=[[0.4, 0.7], [0.5, 0.5], [0.5, 0.6], [0.3, 0.8]],
         ),
         Case(
-            "a tie counts as half",
+            "a tie counts as half, but a near tie does not",
             standard=[[0.5, 0.5], [0.5, 0.5], [0.5, 0.5]],
-            comparison=[[0.5, 0.6], [0.4, 0.5], [0.4, 0.7]],
+            comparison=[[0.5, 0.6], [0.4, 0.5], [0.4, 0.50006]],
         ),
         Case(
             "only estimates from the same trial are compared",
             standard=[[0.2, 0.3, 0.4], [0.8, 0.9, 0.6]],
             comparison=[[0.3, 0.2, 0.4], [0.9, 0.8, 0.7]],
         ),
-        Case("many trials, with frequent ties", estimates(80, 7, 0.02), hidden=True),
-        Case("close estimates are not tied", estimates(12, 12, 1e-4), hidden=True),
+        Case("many trials, with frequent ties", estimates(40, 5, 0.02), hidden=True),
+        Case("close estimates are not tied", estimates(8, 8, 6e-5), hidden=True),
         Case(
             "a single condition, or a single trial",
             estimates(25, 1, 0.05),
@@ -169,6 +186,18 @@ def ties_counted_twice(standard: Array, comparison: Array) -> Array:
     return (comparison >= standard).mean(axis=0) + (comparison == standard).mean(axis=0) / 2
 
 
+@choice_probability.mistake(
+    "Estimates that differ slightly count as tied. Do you round, or allow a margin?"
+)
+def near_ties(standard: Array, comparison: Array) -> Array:
+    return reference.choice_probability(standard.round(3), comparison.round(3))
+
+
+@choice_probability.mistake("A fraction of exactly 0 or 1 can occur. Do you clip it?")
+def kept_from_certainty(standard: Array, comparison: Array) -> Array:
+    return reference.choice_probability(standard, comparison).clip(0.001, 0.999)
+
+
 @choice_probability.variant
 def ties_within_rounding(standard: Array, comparison: Array) -> Array:
     return np.where(np.isclose(comparison, standard), 0.5, comparison > standard).mean(axis=0)
@@ -196,25 +225,22 @@ def choices(sigmas: tuple[float, float], reach: float, bias: float) -> Drawn:
 
     def draw(rng: np.random.Generator) -> dict[str, Any]:
         standard = rng.uniform(0.15, 0.7) * rng.choice([1, 10])
-        excess = rng.permutation(np.linspace(-reach, reach, 13))
+        excess = rng.permutation(np.linspace(-reach, reach, 7))
         curve = scipy.stats.norm.cdf(excess / rng.uniform(*sigmas) + bias)
-        p_longer = np.clip(curve + rng.uniform(-0.03, 0.03, 13), 0, 1).round(2)
+        p_longer = np.clip(curve + rng.uniform(-0.03, 0.03, 7), 0, 1).round(2)
         return {"standard": standard, "comparisons": standard * (1 + excess), "p_longer": p_longer}
 
     return Drawn(draw)
 
-
-NEAR, FAR = [0.45, 0.475, 0.5, 0.525, 0.55], [0.25, 0.475, 0.5, 0.525, 0.75]
 
 weber_fraction = Question(
     reference.weber_fraction,
     points=3,
     cases=[
         Case(
-            "points that lie on a curve with σ = 0.1, then 0.04, then 0.45",
-            {"comparisons": NEAR, "p_longer": [0.1587, 0.3085, 0.5, 0.6915, 0.8413]},
-            {"comparisons": NEAR, "p_longer": [0.0062, 0.1056, 0.5, 0.8944, 0.9938]},
-            {"comparisons": FAR, "p_longer": [0.1333, 0.4558, 0.5, 0.5442, 0.8667]},
+            "points that lie on a curve with σ = 0.04",
+            comparisons=[0.45, 0.475, 0.5, 0.525, 0.55],
+            p_longer=[0.0062, 0.1056, 0.5, 0.8944, 0.9938],
             standard=0.5,
         ),
         Case(
@@ -226,8 +252,8 @@ weber_fraction = Question(
         Case(
             "the curve passes through one half at the standard, even if the data do not",
             standard=0.8,
-            comparisons=[0.64, 0.76, 0.8, 0.84, 0.96],
-            p_longer=[0.3, 0.55, 0.7, 0.8, 0.9],
+            comparisons=[0.4, 0.76, 0.82, 0.84, 1.2],
+            p_longer=[0.2, 0.55, 0.65, 0.7, 0.9],
         ),
         Case(
             "a precise observer, with comparisons in no order",
@@ -235,9 +261,8 @@ weber_fraction = Question(
             hidden=True,
         ),
         Case(
-            "observers who never reach 75%",
-            choices((0.33, 0.36), 0.18, 0),
-            choices((0.2, 0.22), 0.1, 0),
+            "an observer who never reaches 75%",
+            choices((0.3, 0.33), 0.16, 0),
             hidden=True,
         ),
         Case("an observer who favours one answer", choices((0.1, 0.17), 0.3, -0.7), hidden=True),
@@ -336,6 +361,11 @@ def maximum_likelihood(standard: float, comparisons: Array, p_longer: Array) -> 
     z = (comparisons / standard - 1) / sigmas[:, None]
     fit = scipy.special.log_ndtr(z) @ p_longer + scipy.special.log_ndtr(-z) @ (1 - p_longer)
     return float(0.6745 * sigmas[fit.argmax()])
+
+
+@weber_fraction.mistake("This is near, but not within 1%. Do you round it?")
+def rounded_to_a_percent(standard: float, comparisons: Array, p_longer: Array) -> float:
+    return round(reference.weber_fraction(standard, comparisons, p_longer), 2)
 
 
 @weber_fraction.variant

@@ -3,6 +3,9 @@
 import numpy as np
 import pytest
 
+from autograder.questions.spike_statistics.variability import simulate_counts
+from autograder.release.audit import score
+from autograder.release.freeze import freeze
 from spikekit.invariants import Broken
 from spikekit.invariants import spike_statistics as invariants
 
@@ -32,3 +35,11 @@ def test_enormous_counts_get_a_hint():
     with pytest.raises(Broken) as caught:
         invariants.is_poisson(enormous, rate=8.0, window=0.5, n_trials=20, seed=0)
     assert caught.value.hint == invariants.WRONG_MEAN
+
+
+def test_a_mean_that_is_five_percent_too_high_is_noticed():
+    def too_high(rate, window, n_trials, rng):
+        return rng.poisson(1.05 * rate * window, n_trials)
+
+    result = score(freeze(simulate_counts, seed=0), too_high)
+    assert {case.hint for case in result.cases if not case.passed} == {invariants.WRONG_MEAN}

@@ -211,9 +211,11 @@ def _check_accuracy(result: Any, folds: list[Fold]) -> None:
     accepted = np.array([each.mean(), right.sum() / sizes.sum()])
     if close(got, accepted, rtol=1e-6, atol=1e-9).any():
         return
-    raised = [0.5, *(1 - accepted), np.maximum(each, 0.5).mean(), np.maximum(each, 1 - each).mean()]
+    raised = [np.maximum(each, 0.5).mean(), np.maximum(each, 1 - each).mean()]
+    if each.mean() < 0.5:
+        raised += [0.5, *(1 - accepted)]
     wrong = [
-        (BELOW_CHANCE, raised if each.mean() < 0.5 else []),
+        (BELOW_CHANCE, raised),
         (ONE_FOLD, each),
         (ERROR_RATE, 1 - accepted),
         (PERCENT, 100 * accepted),

@@ -36,8 +36,9 @@ def is_poisson(call: Call, rate: float, window: float, n_trials: int, seed: int)
     """The counts of two calls have a Poisson distribution, and are independent."""
     rng = np.random.default_rng(seed)
     batches = [_counts(call, rate, window, n_trials, rng) for _ in range(2)]
-    require(np.ptp(batches[0]) > 0, SAME_EVERY_TRIAL)
-    require(not np.array_equal(batches[0], batches[1]), REPEATS)
+    if batches[0].any():  # no spikes at all is better explained by the mean
+        require(np.ptp(batches[0]) > 0, SAME_EVERY_TRIAL)
+        require(not np.array_equal(*batches), REPEATS)
 
     counts, expected = np.concatenate(batches), rate * window
     margin = STANDARD_ERRORS / math.sqrt(counts.size)

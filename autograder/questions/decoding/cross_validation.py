@@ -29,7 +29,7 @@ cross_validate = Question(
     reference.cross_validate,
     points=4,
     cases=[
-        case("each of 40 trials is held out once, in 4 folds", checks.held_out, 40, [1, 0, 6, 2]),
+        case("each of 40 trials is held out once, in 4 folds", checks.held_out, 40, [1, 0, 6, 3]),
         case("23 trials in 3 folds, and a poor decoder", checks.held_out, 23, [7, 3, 6]),
         case("the folds are random, and come from `rng`", checks.random_folds, 60, [3, 8, 2]),
         case("the folds are equal in size if they can be", checks.even_folds, 160, [9, 3, 17, 0]),
@@ -198,6 +198,12 @@ def raised_to_chance(fit_predict: Any, X: Any, y: Any, n_folds: int, rng: Any) -
 @cross_validate.mistake(checks.NOT_ROWS)
 def whole_numbers_only(fit_predict: Any, X: Any, y: Any, n_folds: int, rng: Any) -> Any:
     return reference.cross_validate(fit_predict, X.astype(int), y, n_folds, rng)
+
+
+@cross_validate.mistake(checks.BELOW_CHANCE)
+def poor_folds_flipped(fit_predict: Any, X: Any, y: Any, n_folds: int, rng: Any) -> Any:
+    scores = fold_scores(fit_predict, X, y, dealt(y, n_folds, rng))
+    return np.mean([max(right, 1 - right) for right in scores])
 
 
 @cross_validate.variant

@@ -336,7 +336,7 @@ train_logistic = Question(
             {"X": [[1.4e-6], [-1.4e-6]], "y": [1, 0], "rate": 7.0},
             n_steps=10,
         ),
-        Case("a single neuron", X=[[30.0], [-7.5], [0.4]], y=[1, 0, 1], rate=0.3, n_steps=5),
+        Case("a single neuron", X=[[30.0], [-7.5], [0.4]], y=[1, 0, 0], rate=0.3, n_steps=5),
         Case("one step on many trials", training(30, 7), rate=0.2, n_steps=1, hidden=True),
         Case("a few steps on a square table", training(8, 8), rate=0.08, n_steps=4, hidden=True),
         Case("more neurons than trials", training(6, 15), rate=0.03, n_steps=6, hidden=True),
@@ -407,9 +407,23 @@ def one_after_the_other(X: Any, y: Any, rate: float, n_steps: int) -> Any:
     return weights, bias
 
 
-@train_logistic.mistake("You stop when the slope is gentle. Small steps add up: take them all.")
+STOPS_EARLY = "You stop when little changes. Small steps add up: take them all."
+
+
+@train_logistic.mistake(STOPS_EARLY)
 def stops_early(X: Any, y: Any, rate: float, n_steps: int) -> Any:
     return until_level(X, y, rate, n_steps, 1e-3)
+
+
+@train_logistic.mistake(STOPS_EARLY)
+def stops_after_a_small_step(X: Any, y: Any, rate: float, n_steps: int) -> Any:
+    weights, bias = np.zeros(X.shape[1]), 0.0
+    for _ in range(n_steps):
+        for_weights, for_bias = reference.logistic_gradient(X, y, weights, bias)
+        weights, bias = weights - rate * for_weights, bias - rate * for_bias
+        if math.hypot(*for_weights, for_bias) < 1e-6:
+            break
+    return weights, bias
 
 
 @train_logistic.variant

@@ -60,7 +60,9 @@ shuffle_test = Question(
             seed=SEED,
         ),
         case("some shuffles win and some tie", drawn_script(0.6, 1, 2, 4), hidden=True),
-        case("a score that no shuffle reaches, below zero", drawn_script(-2, 0, 0, 3), hidden=True),
+        case(
+            "a score that no shuffle reaches, below zero", drawn_script(-2, 0, 0, 20), hidden=True
+        ),
         case("a score that most shuffles beat", drawn_script(0.4, 4, 0, 1), hidden=True),
         Case(
             "new shuffles on each call",

@@ -331,7 +331,9 @@ def tiny_p_as_zero(q: np.ndarray, p: np.ndarray) -> float:
     return reference.kl_divergence(q, p * ~np.isclose(p, 0))
 
 
-@kl_divergence.mistake("You treat a tiny `q` as zero. It still allows that outcome.")
+@kl_divergence.mistake(
+    "Even a tiny `q` allows an outcome. Do you treat it as zero, or add a constant to `p`?"
+)
 def tiny_q_as_zero(q: np.ndarray, p: np.ndarray) -> float:
     return reference.kl_divergence(q * ~np.isclose(q, 0), p)
 

@@ -31,9 +31,9 @@ ista = Question(
     cases=[
         Case(
             "one step, with atoms that do not overlap",
-            dictionary=[[2.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
+            dictionary=[[0.5, 0.0, 0.0], [0.0, 0.25, 0.0], [0.0, 0.0, 0.25]],
             signal=[3.0, -2.0, 0.5],
-            penalty=0.8,
+            penalty=0.2,
             n_steps=1,
         ),
         Case(
@@ -45,9 +45,9 @@ ista = Question(
         Case("many steps on more atoms than samples", WIDE, penalty=0.3, n_steps=45),
         Case(
             "every step is taken, however little it changes",
-            dictionary=[[0.4, 0.3], [0.4, 0.4], [0.2, 0.4]],
-            signal=[3e-8, 1e-8, -1e-8],
-            penalty=4e-10,
+            dictionary=[[4000.0, 3000.0], [4000.0, 4000.0], [2000.0, 4000.0]],
+            signal=[0.0003, 0.0001, -0.0001],
+            penalty=0.04,
             n_steps=12,
         ),
         Case(
@@ -60,7 +60,7 @@ ista = Question(
         Case(
             "many steps, on an ordinary signal and a faint one",
             problem(3, 5, 110, price=0.03),
-            problem(5, 8, 10, price=0.03, scale=1e-7),
+            problem(5, 8, 10, price=0.03, scale=1e-3),
             hidden=True,
         ),
         Case(
@@ -270,6 +270,14 @@ def small_weights_dropped(
 ) -> np.ndarray:
     weights = reference.ista(dictionary, signal, penalty, n_steps)
     return weights * (np.abs(weights) > 1e-6)
+
+
+@ista.mistake("Short atoms need a long step. Do you set a limit on its size?")
+def step_capped(
+    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
+) -> np.ndarray:
+    step = min(step_size(dictionary), 1)
+    return iterate(dictionary, signal, n_steps, step, reference.soft_threshold, step * penalty)
 
 
 @ista.variant

@@ -45,7 +45,8 @@ posterior = Question(
         Case(
             "a likelihood or a prior of exactly 0 rules a stimulus out",
             log_likelihood=[
-                [-np.inf, -1.0, -2.0, -1.0, 40.0],
+                [-np.inf, -1.0, -2.0, -1.0, -3.0],
+                [-1.0, -1.0, -2.0, -1.0, 80.0],
                 [-697.0, -696.0, -698.0, -1.0, -699.0],
             ],
             prior=[0.5, 0.25, 0.25, 0.0, 1e-18],

@@ -133,8 +133,8 @@ simulate_counts = Question(
         Case(
             "the counts have a Poisson distribution with the right mean",
             check=invariants.is_poisson,
-            rate=30.0,
-            window=0.05,
+            rate=27.0,
+            window=0.03,
             n_trials=1250,
             seed=2,
         ),
@@ -169,7 +169,7 @@ simulate_counts = Question(
             check=invariants.is_poisson_without_a_cap,
             rate=_between(20, 25),
             window=_between(1.8, 2.2),
-            n_trials=150,
+            n_trials=300,
             seed=SEED,
             hidden=True,
         ),
@@ -249,6 +249,13 @@ def stored_in_a_byte(rate: float, window: float, n_trials: int, rng: np.random.G
 @simulate_counts.mistake(invariants.CAPPED)
 def capped(rate: float, window: float, n_trials: int, rng: np.random.Generator) -> Any:
     return np.minimum(rng.poisson(rate * window, n_trials), 100)
+
+
+@simulate_counts.mistake(invariants.WRONG_MEAN)
+def mean_of_at_least_one_spike(
+    rate: float, window: float, n_trials: int, rng: np.random.Generator
+) -> Any:
+    return rng.poisson(max(rate * window, 1), n_trials)
 
 
 @simulate_counts.variant

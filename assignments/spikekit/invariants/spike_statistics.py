@@ -38,19 +38,22 @@ def is_poisson(call: Call, rate: float, window: float, n_trials: int, seed: int)
     batches = [_counts(call, rate, window, n_trials, rng) for _ in range(2)]
     if batches[0].any():  # no spikes at all is better explained by the mean
         require(np.ptp(batches[0]) > 0, SAME_EVERY_TRIAL)
-        require(not np.array_equal(*batches), REPEATS)
+        require(not np.array_equal(batches[0], batches[1]), REPEATS)
 
     counts, expected = np.concatenate(batches), rate * window
     margin = STANDARD_ERRORS / math.sqrt(counts.size)
     with np.errstate(over="ignore", invalid="ignore"):
         average, spread = counts.mean(), counts.var()
+    spread_detail = f"the variance was {spread:.3g}, with an average of {average:.3g}"
+    # Counts this scattered also throw their average off, so the scatter is named first.
+    require(not spread > 3 * average, TOO_VARIABLE, spread_detail)
+
     hint = MEAN_IS_RATE if math.isclose(average, rate, rel_tol=0.05) else WRONG_MEAN
     detail = f"the average count was {average:.3g}, expected about {expected:.3g}"
     require(abs(average - expected) < margin * math.sqrt(expected), hint, detail)
 
     hint = TOO_REGULAR if spread < average else TOO_VARIABLE
-    detail = f"the variance was {spread:.3g}, with an average of {average:.3g}"
-    require(abs(spread - average) < margin * math.sqrt(2) * expected, hint, detail)
+    require(abs(spread - average) < margin * math.sqrt(2) * expected, hint, spread_detail)
 
     # By the Dvoretzky-Kiefer-Wolfowitz inequality, this fails by chance under once in 30 million.
     levels = np.arange(math.ceil(3 * expected) + 1)

@@ -21,7 +21,6 @@ test-slow: $(INSTALLED)
 	$(BIN)/pytest -q -n auto -m slow
 
 test-browser: $(INSTALLED)
-	$(call install,playwright)
 	$(BIN)/pytest -q -m browser
 
 benchmark: $(INSTALLED)

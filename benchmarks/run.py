@@ -23,8 +23,9 @@ TIME_CHECKS = """
 import runpy, sys, time
 from spikekit import grader
 from spikekit.notebook import experiments
-experiments.run = lambda experiment: None
-checker, seconds = grader.Grader(runpy.run_path(sys.argv[1])), []
+with experiments.handled_by(experiments.skip):
+    solved = runpy.run_path(sys.argv[1])
+checker, seconds = grader.Grader(solved), []
 for name in grader.load_assignment().points:
     start = time.perf_counter()
     checker.check(name)

@@ -8,8 +8,8 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from spikekit.assignment import Assignment
-from spikekit.grader import FOLDER, load_assignment, print_checks
+from spikekit.assignment import FOLDER, Assignment
+from spikekit.grader import load_assignment, print_checks
 from spikekit.notebook import experiments
 from spikekit.notebook.export import saved_work, write_zip
 from spikekit.saved.cells import Unreadable
@@ -60,13 +60,12 @@ def _run(work: Work) -> dict[str, Any]:
 
     os.environ["MPLBACKEND"] = "agg"
     warnings.simplefilter("ignore")  # such as log(0), which a right answer may take
-    experiments.run = experiments.skip
     namespace = new_namespace()
     for place, statement in work.program:
         problem = statement.error
         try:
             if statement.code:
-                with redirect_stdout(None):
+                with redirect_stdout(None), experiments.handled_by(experiments.skip):
                     execute(statement.code, statement.text, statement.line, namespace)
         except (Exception, SystemExit) as error:
             problem = describe(error, namespace)["summary"]

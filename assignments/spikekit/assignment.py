@@ -1,11 +1,18 @@
 """What an assignment asks for, as stored in `tests/assignment.json`."""
 
+import functools
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 
-FORMAT = 1
+from spikekit.saved.lesson import LessonFile
+
+FORMAT = 2  # each field that format 1 lacks has a default
 FILE_NAME = "assignment.json"
+REFERENCES_FILE = "references.json"  # beside the tests of an autograder, and never in a bundle
+FOLDER = Path(__file__).resolve().parent.parent  # the bundle
+TESTS = FOLDER / "tests"
 
 
 @dataclass(frozen=True)
@@ -13,6 +20,7 @@ class WrittenQuestion:
     number: int
     points: float
     prompt: str
+    is_analysis: bool = False  # answered with code and a plot of the student's own
 
     @property
     def name(self) -> str:
@@ -29,6 +37,14 @@ class Assignment:
     headings: list[str]
     course: dict[str, list[str]]  # every lesson's blanks, to recognise the wrong notebook
     due: str = ""  # from course.toml, with its time zone
+    text: str = ""  # the untouched lesson, in the percent format
+    blanks: list[str] = field(default_factory=list)  # graded or not, in lesson order
+    edition: str = ""  # a digest of what the blanks and prompts ask, which notebooks carry too
+    packages: list[str] = field(default_factory=list)  # importable besides the usual ones
+
+    @functools.cached_property
+    def lesson_file(self) -> LessonFile:
+        return LessonFile(self.text, self.blanks)
 
     @property
     def blank_definition(self) -> re.Pattern[bytes]:
@@ -42,7 +58,7 @@ class Assignment:
     @classmethod
     def from_json(cls, text: str | bytes) -> "Assignment":
         fields = json.loads(text)
-        if (found := fields.pop("format")) != FORMAT:
+        if (found := fields.pop("format")) > FORMAT:
             raise ValueError(f"it has format {found}, and this version reads format {FORMAT}")
         fields["written"] = [WrittenQuestion(**question) for question in fields["written"]]
         return cls(**fields)

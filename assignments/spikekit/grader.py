@@ -1,22 +1,19 @@
 """`grader.check` and `grader.export`, as a lesson calls them."""
 
 import sys
+from functools import partial
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
-from spikekit.assignment import FILE_NAME, Assignment
+from spikekit.assignment import FILE_NAME, FOLDER, TESTS, Assignment
 from spikekit.notebook import experiments
 
-FOLDER = Path(__file__).resolve().parent.parent
-TESTS = FOLDER / "tests"
 MOST_FAILURES_SHOWN = 3
 
 
 def _is_being_graded() -> bool:
     """Whoever runs the file then does the checking, once, on the final definitions."""
-    otter = getattr(sys.modules.get("otter"), "Notebook", None)
-    return experiments.run is experiments.skip or getattr(otter, "_grading_mode", False)
+    return experiments.handler() is not experiments.show
 
 
 def load_assignment() -> Assignment:
@@ -36,7 +33,8 @@ def load_assignment() -> Assignment:
 
 
 class Grader:
-    def __init__(self, namespace: dict[str, Any] | None = None) -> None:
+    def __init__(self, namespace: dict[str, Any] | None = None, edition: str = "") -> None:
+        """`edition` tells grading which build of the lesson this file came from."""
         self._namespace = sys._getframe(1).f_globals if namespace is None else namespace
         if not _is_being_graded():
             load_assignment()
@@ -71,16 +69,19 @@ def print_checks(names: list[str], namespace: dict[str, Any]) -> bool:
     runs |= {name: _run_otter_test(name, namespace) for name in used & blanks.keys() - runs.keys()}
     results = name_causes([run.result for run in runs.values()])[: len(set(names))]
     for result in results:
-        print(_report(result, runs[result.name].question.withheld))
+        print(_report(result, runs[result.name].withheld))
     return all(result.passed for result in results)
 
 
 def _run_otter_test(name: str, namespace: dict[str, Any]) -> Any:
     from otter.test_files import ExceptionTestFile
 
-    test = ExceptionTestFile.from_file(str(TESTS / f"{name}.py"))
-    test.run(namespace)
-    return test.test_cases[0].body.test_func.__globals__["CASES"]
+    from spikekit.checks.calls.answering import answer
+    from spikekit.checks.otter_cases import REQUEST, Request
+
+    request = Request(partial(answer, namespace))
+    ExceptionTestFile.from_file(str(TESTS / f"{name}.py")).run({REQUEST: request})
+    return request
 
 
 def _report(result: Any, withheld: int) -> str:

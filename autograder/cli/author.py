@@ -117,21 +117,24 @@ def audit(assignments: tuple[str, ...]) -> None:
 
     audits = each_lesson("Auditing", audit_lesson, select(assignments))
     row = "{:<30}{:>8}{:>9}{:>8}{:>9}{:>9}{:>8}".format
-    for name, rows in audits.items():
+    for name, lesson in audits.items():
         header = row(name, "right", "caught", "hinted", "public", "no work", "lookup")
         click.secho(header, bold=True)
-        for found in rows:
+        for found in lesson.questions:
             counts = [
                 f"{n}/{found.mistakes}" for n in (found.caught, found.diagnosed, found.public)
             ]
             right, shares = f"{found.accepted}/{found.variants}", (found.idle, found.lookup)
             click.echo(row(f"  {found.name}", right, *counts, *(f"{s:.0%}" for s in shares)))
+        kept = f"{lesson.pairs - len(lesson.knock_ons)}/{lesson.pairs}"
+        click.echo(f"  {kept} right answers keep their points when a blank that they call is wrong")
     click.echo(
         "\nright: correct answers at full marks. caught, hinted, public: mistakes that lose points,"
         "\nget their own hint, and fail a public case. no work, lookup: the share that a constant"
         "\nand a table of the public cases earn."
     )
-    shortfalls = [line for rows in audits.values() for found in rows for line in found.shortfalls]
+    shortfalls = [line for a in audits.values() for q in a.questions for line in q.shortfalls]
+    shortfalls += [line for lesson in audits.values() for line in lesson.knock_ons]
     if shortfalls:
         raise UserError("\n".join(["The tests fall short:", *shortfalls]))
 

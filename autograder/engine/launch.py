@@ -9,18 +9,9 @@ from typing import Any
 import msgspec
 
 from autograder.engine.protocol import Settings
+from spikekit.running.limits import FIXED_VARIABLES
 
 KEPT_VARIABLES = ("HOME", "LD_LIBRARY_PATH", "MPLCONFIGDIR", "XDG_CACHE_HOME")
-FIXED_VARIABLES = {
-    "MALLOC_ARENA_MAX": "2",
-    "MKL_NUM_THREADS": "1",
-    "MPLBACKEND": "agg",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "PATH": "/usr/bin:/bin",
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-}
 
 
 def start_module(module: str, settings: Settings, **options: Any) -> tuple[socket.socket, Any]:
@@ -28,6 +19,7 @@ def start_module(module: str, settings: Settings, **options: Any) -> tuple[socke
     ours, theirs = socket.socketpair()
     kept = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}
     source = [settings.source, f"{settings.source}/files", os.environ.get("PYTHONPATH")]
+    paths = {"PATH": "/usr/bin:/bin", "PYTHONPATH": os.pathsep.join(filter(None, source))}
     with theirs:
         return ours, subprocess.Popen(
             [
@@ -38,7 +30,7 @@ def start_module(module: str, settings: Settings, **options: Any) -> tuple[socke
                 str(theirs.fileno()),
                 msgspec.json.encode(settings),
             ],
-            env=kept | FIXED_VARIABLES | {"PYTHONPATH": os.pathsep.join(filter(None, source))},
+            env=kept | FIXED_VARIABLES | paths,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             pass_fds=[theirs.fileno()],

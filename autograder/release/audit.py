@@ -9,7 +9,8 @@ import numpy as np
 from autograder.questions import Question
 from autograder.questions.model import Function
 from autograder.release.course import load_unit
-from autograder.release.freeze import answered_by, course_seed, freeze
+from autograder.release.freeze import answered_by, freeze_all
+from autograder.release.knock_on import knock_on_costs
 from autograder.release.sources import defined_at, locating
 from spikekit.checks.calls.codec import encode
 from spikekit.checks.frozen import FrozenQuestion
@@ -34,13 +35,22 @@ class Audit:
     shortfalls: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class LessonAudit:
+    questions: list[Audit]
+    pairs: int  # of a wrong blank and a right answer that calls it
+    knock_ons: list[str]  # those in which the right answer lost points
+
+
 @locating()
-def audit_lesson(name: str) -> list[Audit]:
-    return [audit(question, course_seed()) for question in load_unit(name).questions]
+def audit_lesson(name: str) -> LessonAudit:
+    unit = load_unit(name)
+    tests = [FrozenQuestion.from_json(test.to_json()) for test in freeze_all(unit.questions)]
+    audits = [audit(*pair) for pair in zip(unit.questions, tests, strict=True)]
+    return LessonAudit(audits, *knock_on_costs(unit, tests))
 
 
-def audit(question: Question, seed: int) -> Audit:
-    tests = FrozenQuestion.from_json(freeze(question, seed).to_json())
+def audit(question: Question, tests: FrozenQuestion) -> Audit:
     found = Audit(question.name, len(question.variants) + 1, len(question.mistakes))
     for function in (question.reference, *question.variants):
         result = score(tests, function)

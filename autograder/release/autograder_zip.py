@@ -1,4 +1,4 @@
-"""Makes autograder.zip: the tests, the engine and Gradescope's scripts, but no reference."""
+"""Makes autograder.zip: the tests, the reference for second looks, and the engine."""
 
 import json
 from dataclasses import asdict
@@ -9,29 +9,47 @@ from autograder.errors import UserError
 from autograder.release import otter_tests, packing
 from autograder.release.course import Unit
 from autograder.release.execute import run_definitions
-from autograder.release.packing import SPIKEKIT, TEMPLATES, Files
+from autograder.release.packing import TEMPLATES, Files
 from autograder.release.sources import ROOT
 from autograder.release.versions import solution_version, student_version
+from spikekit.assignment import REFERENCES_FILE
 from spikekit.checks.calls.answering import answer
 from spikekit.checks.frozen import FrozenQuestion
 from spikekit.checks.grading import grade
+from spikekit.saved.work import Work
 
-ENGINE_PACKAGES = "ipython matplotlib msgspec numpy psutil py-landlock pyseccomp scipy"
+ENGINE_PACKAGES = "ipython matplotlib msgspec numpy pandas psutil py-landlock pyseccomp scipy"
 
 
 def autograder_files(unit: Unit, tests: list[FrozenQuestion]) -> Files:
     return {
-        **otter_tests.tests_folder(unit.assignment, tests),
+        **otter_tests.tests_folder(unit, tests),
         # Otter copies files/ next to the submission, so the engine stays out of it.
-        **packing.folder_as(SPIKEKIT, "files/spikekit"),
+        **packing.spikekit_for(unit.lesson.text, tests, "files/spikekit"),
         **packing.folder_as(ROOT / "autograder/engine", "autograder/engine"),
         **{n: (ROOT / n).read_bytes() for n in ("autograder/__init__.py", "autograder/errors.py")},
         **{n: (TEMPLATES / n).read_text("utf-8").encode() for n in ("setup.sh", "run_autograder")},
+        f"tests/{REFERENCES_FILE}": json.dumps(references(unit)).encode(),
         VERSION_FILE: str(VERSION).encode(),
         RUBRICS_FILE: json.dumps({n: asdict(m) for n, m in unit.model_answers.items()}).encode(),
         LESSON_FILE: student_version(unit).text.encode(),
         "otter_config.json": json.dumps({"show_hidden": True}).encode(),
         "requirements.txt": packing.requirements(*ENGINE_PACKAGES.split()),
+    }
+
+
+def references(unit: Unit) -> dict[str, list[str]]:
+    """By blank, the statements of the solved lesson that define it and all that it needs.
+
+    A blank that calls a later one is left out, since lending it would give that one away.
+    """
+    solved = Work.read(unit.lesson.name, solution_version(unit).text.encode())
+    blanks = list(unit.answers)
+    needs = {name: solved.needs([name]) for name in blanks}
+    return {
+        name: [statement.text for statement in solved.statements if statement.binds & needs[name]]
+        for index, name in enumerate(blanks)
+        if needs[name].isdisjoint(blanks[index + 1 :])
     }
 
 

@@ -6,7 +6,7 @@ from autograder.release import notebooks, otter_tests, packing
 from autograder.release.course import Unit
 from autograder.release.execute import Picture
 from autograder.release.leaks import refuse_leaks_in_file
-from autograder.release.packing import SPIKEKIT, TEMPLATES, Files
+from autograder.release.packing import TEMPLATES, Files
 from spikekit.checks.frozen import FrozenQuestion
 
 STUDENT_PACKAGES = "jupyterlab jupytext matplotlib numpy otter-grader scipy"
@@ -28,8 +28,8 @@ def student_bundle(
         refuse_leaks_in_file(f"student/{name}", text)
     return {
         **texts,
-        **otter_tests.tests_folder(unit.assignment, [question.public() for question in tests]),
-        **packing.folder_as(SPIKEKIT, "spikekit"),
+        **otter_tests.tests_folder(unit, [question.public() for question in tests]),
+        **packing.spikekit_for(unit.lesson.text, tests, "spikekit"),
         **{notebooks.target_path(picture): picture.files["png"] for picture in pictures},
         **recording,
         "requirements.txt": packing.requirements(*STUDENT_PACKAGES.split()),

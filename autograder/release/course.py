@@ -1,6 +1,7 @@
 """Joins a lesson to its reference answers and its questions, and refuses any that do not match."""
 
 import difflib
+import hashlib
 import pkgutil
 from dataclasses import dataclass
 from importlib import import_module
@@ -25,6 +26,8 @@ class Unit:
 
     @property
     def assignment(self) -> Assignment:
+        asked = [answer.stub for answer in self.answers.values()]
+        asked += [prompt.question.prompt for prompt in self.lesson.prompts]
         return Assignment(
             name=self.lesson.name,
             title=self.lesson.headings[0],
@@ -32,6 +35,8 @@ class Unit:
             written=[prompt.question for prompt in self.lesson.prompts],
             headings=self.lesson.headings,
             course={name: sorted(answers.reference_answers(name)) for name in lesson_names()},
+            blanks=list(self.answers),
+            edition=hashlib.sha256(" ".join(asked).encode()).hexdigest()[:8],
         )
 
 

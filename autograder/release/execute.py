@@ -5,9 +5,9 @@ import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 from autograder.errors import UserError
 from autograder.release.versions import Version
@@ -46,7 +46,7 @@ def run_cells(version: Version, runner: Callable[[Cell, Experiment], None]) -> R
             continue
         code = compile("\n" * (cell.line - 1) + cell.source, FILE_NAME, "exec")
         with (
-            patch.object(experiments, "run", lambda found, cell=cell: runner(cell, found)),
+            experiments.handled_by(partial(runner, cell)),
             redirect_stdout(io.StringIO()) as output,
         ):
             try:

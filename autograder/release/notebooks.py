@@ -30,13 +30,13 @@ def student_cells(unit: Unit, pictures: list[Picture]) -> list[Cell]:
     lesson = parse_lesson(unit.lesson.path, student_version(unit).text)
     graded = {question.name for question in unit.questions}
     targets = {picture.name: picture for picture in pictures}
-    cells = [lesson.cells[0], *_template("opening.txt", lesson.name)]
+    cells = [lesson.cells[0], *_template("opening.txt", unit)]
     for cell in lesson.cells[1:]:
         names = [function.name for function in lesson.functions if function.cell == cell]
         cells += [_target(targets[name]) for name in names if name in targets]
         cells.append(cell)
         cells += [Cell(True, f'grader.check("{name}")') for name in names if name in graded]
-    return [*cells, *_template("closing.txt", lesson.name)]
+    return [*cells, *_template("closing.txt", unit)]
 
 
 def student_files(unit: Unit, pictures: list[Picture]) -> Files:
@@ -67,8 +67,9 @@ def solution_files(unit: Unit, run: Run) -> Files:
     return {f"{name}.ipynb": v4.writes(notebook).encode(), f"{name}.html": page.encode()}
 
 
-def _template(file: str, lesson_name: str) -> list[Cell]:
-    return script_cells((TEMPLATES / file).read_text("utf-8").replace("LESSON", lesson_name))
+def _template(file: str, unit: Unit) -> list[Cell]:
+    text = (TEMPLATES / file).read_text("utf-8")
+    return script_cells(text.replace("EDITION", unit.assignment.edition))
 
 
 def _target(picture: Picture) -> Cell:

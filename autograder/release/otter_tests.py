@@ -1,7 +1,10 @@
 """Writes frozen questions as otter test files."""
 
+from dataclasses import replace
+
+from autograder.release.course import Unit
+from autograder.release.versions import student_version
 from spikekit import assignment as assignments
-from spikekit.assignment import Assignment
 from spikekit.checks.frozen import FrozenQuestion
 
 HEADER = """\
@@ -23,7 +26,8 @@ def case_{index}(env):
 """
 
 
-def tests_folder(assignment: Assignment, questions: list[FrozenQuestion]) -> dict[str, bytes]:
+def tests_folder(unit: Unit, questions: list[FrozenQuestion]) -> dict[str, bytes]:
+    assignment = replace(unit.assignment, text=student_version(unit).text)
     files = {f"tests/{question.name}.py": _test_file(question) for question in questions}
     files[f"tests/{assignments.FILE_NAME}"] = assignment.to_json()
     return {name: text.encode("ascii") for name, text in files.items()}

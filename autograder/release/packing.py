@@ -1,6 +1,8 @@
 """What goes into both zips, and how to zip it the same way every time."""
 
+import ast
 import io
+import re
 import zipfile
 from importlib.metadata import requires
 from pathlib import Path
@@ -9,10 +11,12 @@ from packaging.requirements import Requirement
 
 import spikekit
 from autograder.release.sources import files_under
+from spikekit.checks.frozen import FrozenQuestion
 
 Files = dict[str, bytes]
 SPIKEKIT = Path(spikekit.__file__).parent
 TEMPLATES = Path(__file__).with_name("templates")
+OPTIONAL = re.compile(r"(plots|data|invariants)/(?!__init__)\w+\.py")
 
 
 def zipped(files: Files) -> bytes:
@@ -27,6 +31,31 @@ def zipped(files: Files) -> bytes:
 
 def folder_as(folder: Path, prefix: str) -> Files:
     return {f"{prefix}/{name}": content for name, content in files_under(folder).items()}
+
+
+def spikekit_for(lesson: str, tests: list[FrozenQuestion], prefix: str) -> Files:
+    """All of spikekit but the plots, data and invariants that only other lessons use."""
+    files = files_under(SPIKEKIT)
+    optional = {name for name in files if OPTIONAL.fullmatch(name)}
+    checks = {case.check.partition(".")[0] for question in tests for case in question.cases}
+    pending = [lesson, *(f"import spikekit.invariants.{module}" for module in checks if module)]
+    while pending:
+        imported = _imported_by(pending.pop())
+        used = {name for name in optional if name.removesuffix(".py") in imported}
+        optional -= used
+        pending += [files[name].decode() for name in used]
+    return {f"{prefix}/{name}": content for name, content in files.items() if name not in optional}
+
+
+def _imported_by(source: str) -> set[str]:
+    """Paths within spikekit, without .py."""
+    names = set()
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            names |= {f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)}
+    return {name.removeprefix("spikekit.").replace(".", "/") for name in names}
 
 
 def requirements(*packages: str) -> bytes:

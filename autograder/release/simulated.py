@@ -5,19 +5,23 @@ import inspect
 import json
 import textwrap
 import types
+from collections.abc import Container
 from typing import Any
 
 from autograder.questions.model import Function
 from autograder.release.answers import LIBRARIES
 from autograder.release.course import Unit
-from spikekit.checks.calls.answering import globals_read
+from spikekit.saved.statements import globals_read
 from spikekit.saved.written import PLACEHOLDER
 
 WRITTEN = "This is a simulated answer, which stands in for a student's own words."
 
 
-def as_answer(name: str, function: Function) -> str:
-    """Source that defines `name` as `function`, along with every helper that it calls."""
+def as_answer(name: str, function: Function, blanks: Container[str] = ()) -> str:
+    """Source that defines `name` as `function`, along with every helper that it calls.
+
+    Where it calls the reference of one of `blanks`, it calls the student's own in its place.
+    """
     definitions: dict[str, str] = {}
     names = {function: name}
 
@@ -25,6 +29,8 @@ def as_answer(name: str, function: Function) -> str:
         if not isinstance(value, types.FunctionType):
             definitions[label] = f"{label} = {value!r}"
             return label
+        if value.__module__.startswith("reference.") and value.__name__ in blanks:
+            return value.__name__
         if value not in names:
             names[value] = f"{name}_{label}"
             define(value)

@@ -71,7 +71,7 @@ def edited_notebooks(release):
     return {
         "colab import atop the imports": colab,
         "deleted check cells": without(solved, "grader.check"),
-        "deleted first cell": without(solved, "Grader()"),
+        "deleted first cell": without(solved, "Grader("),
         "duplicated cells": solved | {"cells": solved["cells"] * 2},
         "own kernel": solved | {"metadata": {"kernelspec": {"name": "mine"}}},
         "no metadata": {"cells": [code_cell(code) for code in answers_only(release)]},
@@ -177,8 +177,8 @@ def test_feedback_shows_an_answer_with_its_helpers(harmless):
 def test_a_broken_answer_costs_only_its_question(release):
     submissions = {name: release.file(ista=code) for name, code in BROKEN_ISTA.items()}
     submissions["syntax error below"] = release.file(ista=release.right["ista"] + "\nx = = 1")
-    submissions["wrong one at the end"] = release.file(last=[WRONG_ISTA])
-    submissions["name reused"] = release.file(last=["ista = 3"])
+    submissions["wrong one below"] = release.file(ista=f"{release.right['ista']}\n{WRONG_ISTA}")
+    submissions["name reused"] = release.file(ista=release.right["ista"] + "\nista = 3")
     results = release.grade(submissions)
 
     fair = ("ok", release.full - release.points["ista"])
@@ -187,9 +187,9 @@ def test_a_broken_answer_costs_only_its_question(release):
     )
     notes = {name: question(result, "ista").note for name, result in results.items()}
     assert "SyntaxError" in notes["syntax error below"]
-    assert "replaced the earlier definition" in notes["wrong one at the end"]
+    assert "replaced the earlier definition" in notes["wrong one below"]
     assert "`ista = 3`" in notes["name reused"]
-    assert question(results["wrong one at the end"], "ista").code == WRONG_ISTA
+    assert question(results["wrong one below"], "ista").code == WRONG_ISTA
 
 
 def test_a_hang_on_some_inputs_costs_only_those_cases(release):
@@ -211,7 +211,7 @@ def test_many_crashes_are_flagged_but_still_scored(release):
 
 def test_points_lost_to_circumstance_are_flagged(release):
     ista = release.right["ista"]
-    newer = release.notebook(ista="def ista(*a):\n    return f'{'")
+    newer = release.notebook(ista='def ista(*a):\n    return f"{a["x"]}" + 1 +')
     newer["metadata"] = {"language_info": {"version": "3.99.0"}}
     results = release.grade(
         {
@@ -231,11 +231,16 @@ def test_points_lost_to_circumstance_are_flagged(release):
     assert "not installed" in results["decorator"].reason
 
 
-def test_other_installed_libraries_work_in_the_sandbox(release):
-    code = (
-        "import pandas\nfrom sklearn.metrics import mutual_info_score\n"
-        + release.right["ista"].replace("def ista", "def inner")
-        + "\nista = lambda *a: pandas.Series(inner(*a)) + mutual_info_score([1], [1])"
-    )
-    [result] = release.grade({0: release.file(ista=code)}, limits=Limits()).values()
-    assert (result.total, result.notes) == (release.full, [])
+def test_what_else_the_grader_has_installed_changes_no_score(release):
+    def importing(statement):
+        inner = release.right["ista"].replace("def ista", "def inner")
+        return release.file(ista=f"{inner}\ndef ista(*a):\n    {statement}\n    return inner(*a)")
+
+    installed = ["import sklearn.metrics", "import psutil", "from pytest import approx"]
+    installed.append("import importlib; importlib.import_module('sklearn')")
+    usual = "import pandas, fractions, scipy.optimize; pandas.Series([1.0]).sum()"
+    statements = [*installed, "import absent", usual]
+    results = release.grade({text: importing(text) for text in statements}, limits=Limits())
+    assert (results[usual].status, results.pop(usual).total) == ("ok", release.full)
+    held = ("review", release.full - release.points["ista"])
+    assert {(result.status, result.total) for result in results.values()} == {held}

@@ -92,7 +92,7 @@ def test_files_outside_scratch_are_out_of_reach(release, tmp_path):
         *(f"os.{call}({str(secret)!r})" for call in ("remove", "utime")),
         *(f"os.{call}({str(secret)!r}, 'mine')" for call in ("link", "symlink", "rename")),
     ]
-    found = outcomes(release, [*attempts, "import reference.information"])
+    found = outcomes(release, [*attempts, "exec('import reference.information')"])
     assert {text: said for text, said in found.items() if "PermissionError" not in said} == {}
     assert [*tmp_path.iterdir()] == [secret]
     assert (secret.stat().st_mtime_ns, secret.stat().st_mode) == (

@@ -2,12 +2,19 @@
 
 import json
 import os
+import re
 import shutil
 import sys
+import time
+from contextlib import suppress
+from pathlib import Path
 
+import psutil
 import pytest
 
+from autograder.engine.host.package import Autograder
 from autograder.engine.protocol import Limits
+from autograder.errors import UserError
 from autograder.release.audit import score
 from autograder.release.freeze import course_seed, freeze
 from autograder.release.simulated import as_answer
@@ -25,11 +32,11 @@ os.execv(sys.argv[1], sys.argv[1:])
 
 
 def partly_solved(release):
+    """With a skipped blank that others call, wrong ones, and a later cell that spoils a name."""
     questions = release.unit.questions
-    wrong = {q.name: as_answer(q.name, q.mistakes[-1][1]) for q in questions[1::2]}
-    return release.notebook(
-        **wrong | {questions[0].name: release.unit.answers[questions[0].name].stub}
-    )
+    wrong = {q.name: as_answer(q.name, q.mistakes[-1][1]) for q in questions[1::3]}
+    skipped = {questions[0].name: release.unit.answers[questions[0].name].stub}
+    return release.notebook(**wrong | skipped, last=["np = 20 * 0.1"])
 
 
 def scores(results_json):
@@ -108,16 +115,16 @@ def test_gradescope_scores_alike_and_holds_back_hidden_results(release, containe
     notebook = partly_solved(release)
     prying = [
         f"open({str(container / p)!r}, 'r+')"
-        for p in ("source/tests/ista.py", "results/results.json")
+        for p in ("source/tests/ista.py", "source/tests/references.json", "results/results.json")
     ]
-    notebook["cells"] += release.notebook(last=prying)["cells"][-2:]
+    notebook["cells"] += release.notebook(last=prying)["cells"][-3:]
     (container / "submission/a.zip").write_bytes(zipped({"hw/a.ipynb": saved(notebook)}))
     report = run_autograder(
         container, *([] if landlock else [sys.executable, "-c", WITHOUT_LANDLOCK])
     )
 
     assert scores(container / "results/results.json") == engine_scores(release, saved(notebook))
-    assert report["output"].count("PermissionError") == 2
+    assert report["output"].count("PermissionError") == 3
     assert "score" not in report
     visible = [test for test in report["tests"] if test["visibility"] != "after_published"]
     assert [test["name"] for test in visible] == ["Public cases"]
@@ -146,10 +153,38 @@ def test_gradescope_needs_only_what_the_zip_declares(release, container):
     assert not list(container.rglob("site-packages/reference"))
 
 
-def test_the_autograder_holds_no_reference_or_mistake_code(release, tmp_path):
-    texts = [p.read_text() for p in release.unzip("autograder.zip", tmp_path).rglob("*.*")]
+@pytest.mark.parametrize("name", ["autograder.zip", "student.zip"])
+def test_only_the_staff_file_holds_reference_or_mistake_code(release, tmp_path, name):
+    staff_file = release.unzip(name, tmp_path) / "tests/references.json"
+    assert ("def ista" in "".join(p.read_text() for p in tmp_path.rglob("references.json"))) == (
+        name == "autograder.zip"
+    )
+    texts = [p.read_text(errors="replace") for p in tmp_path.rglob("*.*") if p != staff_file]
     sources = [*ROOT.glob("reference/*.py"), *ROOT.glob("autograder/questions/*/*.py")]
     lines = {line.strip() for path in sources for line in path.read_text().split("\n")}
     returns = [line for line in lines if line.startswith("return ") and len(line) > 40]
     assert len(returns) > 50
     assert [line for line in returns if any(line in text for text in texts)] == []
+
+
+def test_a_runaway_allocation_stays_inside_gradescopes_memory(release, container):
+    growing = "kept = []\nwhile True:\n    kept.append(b'x' * 10**7)"
+    (container / "submission/a.ipynb").write_bytes(saved(release.notebook(first=[growing])))
+    process, peaks = psutil.Popen([container / "run_autograder"], env=ON_PATH), {}
+    while process.poll() is None:
+        with suppress(psutil.Error, OSError, TypeError):
+            for each in [process, *process.children(recursive=True)]:
+                status = Path(f"/proc/{each.pid}/status").read_text()
+                peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+                peaks[each.ppid()] = max(peaks.get(each.ppid(), 0), peak)
+        time.sleep(0.005)
+    # A child's pages include the server's, which it shares.
+    worker, _, child = peaks.values()
+    assert 400 < worker + child < 768
+    assert sum(earned for earned, _ in scores(container / "results/results.json").values()) == 25
+
+
+def test_a_zip_from_a_newer_release_gets_one_sentence(release, tmp_path):
+    (tmp_path / "new.zip").write_bytes(zipped({"protocol.txt": "99"}))
+    with pytest.raises(UserError, match="built by a newer spikecourse; upgrade"):
+        Autograder.load(tmp_path / "new.zip")

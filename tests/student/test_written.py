@@ -1,11 +1,34 @@
+"""A written answer arrives whole, with its pictures, and with none of the lesson."""
+
+import base64
+import json
+
 import pytest
 
 from spikekit.assignment import Assignment, WrittenQuestion
 from spikekit.saved.cells import Cell, script_cells
-from spikekit.saved.written import PLACEHOLDER, written_answers
+from spikekit.saved.work import Work
+from spikekit.saved.written import CODE_PLACEHOLDER, PLACEHOLDER, read_answers
 
-ASSIGNMENT = Assignment("a", "A", {}, [WrittenQuestion(1, 2, "Say why.\nBe brief.")], ["Next"], {})
 PROMPT = "### Written question 1 (2 points)\n\nSay why.\nBe brief."
+PROSE = "The lesson goes on here, at some length.\n" * 6 + "It ends here."
+NEXT = f"## Summary\n\n{PROSE}"
+PNG = base64.b64encode(b"\x89PNG simulated").decode()
+
+
+def percent(*texts):
+    return "".join("# %% [markdown]\n# " + t.replace("\n", "\n# ") + "\n\n" for t in texts)
+
+
+def read(cells, files=None, is_analysis=False):
+    asked = [WrittenQuestion(1, 2, "Say why.\nBe brief.", is_analysis)]
+    text = percent(PROMPT, PLACEHOLDER, NEXT)
+    assignment = Assignment("a", "A", {}, asked, [], {}, text=text, edition="new")
+    return read_answers(Work("a", cells), assignment, files or {})
+
+
+def prose(*texts):
+    return [Cell(False, text) for text in texts]
 
 
 @pytest.mark.parametrize(
@@ -17,29 +40,84 @@ PROMPT = "### Written question 1 (2 points)\n\nSay why.\nBe brief."
         ([f"{PROMPT} Noise.", PLACEHOLDER], "Noise."),
         (["**Written Question 1 (2 points)**\nNoise."], "Noise."),
         ([PROMPT, "# My answer\nNoise."], "# My answer\nNoise."),
-        ([PROMPT, "Noise.", "## Scratch\nNot this."], "Noise."),
-        ([PROMPT, "Noise.\n## Next\nNot this."], "Noise."),
-        ([PROMPT, "### A\nNoise.\n### B\nBias."], "### A\nNoise.\n### B\nBias."),
-        ([PROMPT, "Noise.", "#### B\nBias."], "Noise.\n\n#### B\nBias."),
+        ([PROMPT, "### (a)\nNoise.", "### (b)\nBias."], "### (a)\nNoise.\n\n### (b)\nBias."),
+        ([PROMPT, "Noise.", "## Part two\nBias."], "Noise.\n\n## Part two\nBias."),
+        ([PROMPT, "Noise.\n### Summary\nBias."], "Noise.\n### Summary\nBias."),
+        ([PROMPT, "Noise.", "## Summary\nBias."], "Noise.\n\n## Summary\nBias."),
+        ([PROMPT, "It ends here.\nSo it says, and I disagree."], "It ends here.\nSo it says, and I disagree."),
         ([PROMPT, "Noise.\n```\n# code\n```"], "Noise.\n```\n# code\n```"),
         ([PROMPT, "Written question 1 is about noise."], "Written question 1 is about noise."),
         ([PROMPT, PLACEHOLDER, PROMPT, "Noise."], "Noise."),
         (["Noise."], None),
     ],
+)  # fmt: skip
+def test_an_answer_runs_from_its_prompt_to_the_lesson(texts, answer):
+    assert read(prose(*texts, NEXT)).texts == {1: answer}
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        ["Noise.", PROSE],
+        [f"Noise.\n{NEXT}"],
+        [f"Noise.\n\n{PROSE}"],
+        ["Noise.", "## Hand in\nSave."],
+    ],
 )
-def test_an_answer_runs_from_its_prompt_to_the_next_heading(texts, answer):
-    cells = [Cell(False, text) for text in [*texts, "## Next\nLesson text."]]
-    assert written_answers(cells, ASSIGNMENT) == {1: answer}
+def test_the_lesson_is_known_without_its_heading_or_its_own_cell(rest):
+    assert read(prose(PROMPT, *rest)).texts == {1: "Noise."}
+
+
+def test_an_earlier_builds_prose_ends_an_answer_too():
+    cells = [Cell(True, "grader = Grader()"), *prose(PROMPT, "Noise.", "## 5. Old\nOld words.")]
+    assert read(cells).texts == {1: "Noise."}
 
 
 @pytest.mark.parametrize("marker", ["# %% [markdown]\n", ""])
-@pytest.mark.parametrize("typed", ["# It's noise.", "It's noise."])
+@pytest.mark.parametrize("typed", ["# It's noise.", '"""\nIt\'s noise.\n"""', "It's noise."])
 def test_an_answer_in_a_script_need_not_be_a_comment(marker, typed):
-    prompt = "".join(f"# {line}\n" for line in PROMPT.split("\n"))
-    script = f"{marker}{prompt}\n{marker}{typed}\n\n{marker}# ## Next\n"
-    assert written_answers(script_cells(script), ASSIGNMENT) == {1: "It's noise."}
+    script = percent(PROMPT) + f"# %% [markdown]\n{typed}\n\n" + percent(NEXT)
+    cells = script_cells(script.replace("# %% [markdown]\n", marker))
+    assert read(cells).texts == {1: "It's noise."}
 
 
-def test_a_script_from_colab_keeps_its_text_in_strings():
-    script = "\n\n".join(f'"""{text}"""' for text in (PROMPT, "Noise.", "## Next\nLesson text."))
-    assert written_answers(script_cells(script), ASSIGNMENT) == {1: "Noise."}
+@pytest.mark.parametrize("marker", ["# %% [markdown]\n", ""])
+@pytest.mark.parametrize("quotes", ['"""', "'''"])
+def test_text_may_be_kept_in_strings(marker, quotes):
+    texts = (PROMPT, "Noise.\n\n# Mine\n$\\alpha$", NEXT)
+    script = "\n\n".join(f"{marker}r{quotes}\n{text}\n{quotes}" for text in texts)
+    assert read(script_cells(script)).texts == {1: texts[1]}
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "![](attachment:my%20plot.png)",
+        f"![](data:image/png;base64,{PNG})",
+        "![](figures/my%20plot.png)",
+        '![](./figures/my plot.png "A title")',
+        "![](C:\\Users\\me\\My Plot.png)",
+        '<img width="300" src="figures/my plot.png" alt="">',
+    ],
+)
+def test_a_picture_is_kept_however_it_is_linked(link):
+    answer = Cell(False, link, attachments={"my plot.png": {"image/png": PNG}})
+    found = read([*prose(PROMPT), answer], {"figures/my plot.png": base64.b64decode(PNG)})
+    [(address, data)] = found.pictures.by_address.items()
+    assert (found.texts[1], data) == (f"![]({address})", f"data:image/png;base64,{PNG}")
+
+
+def test_a_changed_picture_is_a_changed_answer_and_a_missing_one_is_named():
+    cells = prose(PROMPT, "![](a.png)")
+    assert read(cells, {"a.png": b"one"}).texts != read(cells, {"a.png": b"two"}).texts
+    assert read(cells).pictures.missing == ["a.png"]
+
+
+def test_an_analysis_comes_with_its_code_and_its_plot():
+    outputs = [{"text": ["0.5\n"]}, {"data": {"image/png": PNG, "text/plain": "<Figure>"}}]
+    code = {"cell_type": "code", "source": f"{CODE_PLACEHOLDER}\nplot(x)", "outputs": outputs}
+    notebook = {"cells": [{"cell_type": "markdown", "source": PROMPT}, code]}
+    found = read(Work.read("a", json.dumps(notebook).encode()).cells, is_analysis=True)
+    [address] = found.pictures.by_address
+    assert found.texts[1] == f"```python\nplot(x)\n```\n\n```text\n0.5\n```\n\n![]({address})"
+    assert not found.undrawn

@@ -35,6 +35,7 @@ class FrozenQuestion:
     hints: dict[str, str]  # by mistake
     cases: list[FrozenCase]
     withheld: int = 0  # hidden cases left out of this copy
+    has_second_look: bool = True  # for a value or a choice, it would be a second guess
 
     def public(self) -> "FrozenQuestion":
         cases = [case for case in self.cases if not case.hidden]

@@ -40,8 +40,12 @@ class QuestionResult:
     mistake: str = ""  # the hint of the diagnosed mistake, the same for everyone who makes it
     note: str = ""  # such as the other blank that this one fails through
     code: str = ""  # the student's final definition
-    uses: list[str] = field(default_factory=list)  # the student's other functions that it calls
+    uses: list[str] = field(default_factory=list)  # the global names that a failing answer reads
 
     @property
     def passed(self) -> bool:
         return all(case.passed for case in self.cases)
+
+    @property
+    def passed_public(self) -> bool:
+        return all(case.passed for case in self.cases if not case.hidden)

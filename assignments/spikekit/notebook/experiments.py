@@ -1,8 +1,12 @@
 """Decorators that run a lesson's experiment on the spot, or say which blank it waits for."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
+
+from spikekit.assignment import REFERENCES_FILE, TESTS
 
 Function = Callable[[], None]
 
@@ -17,7 +21,7 @@ def figure(*, alt: str) -> Callable[[Function], Function]:
     """Run the function below, which draws one figure."""
 
     def decorate(function: Function) -> Function:
-        run(Experiment(function, alt))
+        handler()(Experiment(function, alt))
         return function
 
     return decorate
@@ -25,7 +29,7 @@ def figure(*, alt: str) -> Callable[[Function], Function]:
 
 def experiment(function: Function) -> Function:
     """Run the function below, which prints its result."""
-    run(Experiment(function))
+    handler()(Experiment(function))
     return function
 
 
@@ -59,4 +63,20 @@ def show(experiment: Experiment) -> None:
                 plt.show()
 
 
-run: Callable[[Experiment], None] = show
+Handler = Callable[[Experiment], None]
+_HANDLER: ContextVar[Handler] = ContextVar("handler")
+
+
+def handler() -> Handler:
+    """With an autograder's tests beside it, the file is being graded by `otter run`."""
+    return _HANDLER.get(None) or (skip if (TESTS / REFERENCES_FILE).exists() else show)
+
+
+@contextmanager
+def handled_by(chosen: Handler) -> Iterator[None]:
+    """Hand each experiment that is defined in this block to `chosen`, in place of showing it."""
+    token = _HANDLER.set(chosen)
+    try:
+        yield
+    finally:
+        _HANDLER.reset(token)

@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from spikekit.assignment import Assignment
-from spikekit.checks.calls.answering import globals_read
 from spikekit.saved.cells import Unreadable
-from spikekit.saved.statements import meaning
+from spikekit.saved.statements import globals_read, meaning
 from spikekit.saved.work import Work
-from spikekit.saved.written import written_answers
+from spikekit.saved.written import read_answers
 
 SAVE_SECONDS = 3
 FROM_JUPYTER = {"get_ipython", "display", "open", "exit", "quit", "__name__"}
@@ -64,7 +63,7 @@ def write_zip(assignment: Assignment, path: Path, work: Work) -> str:
 
     attempted = work.attempted(assignment.points)
     missing = [name for name in assignment.points if name not in attempted]
-    for number, text in written_answers(work.cells, assignment).items():
+    for number, text in read_answers(work, assignment, {}).texts.items():
         if not text:
             missing.append(f"written question {number}" + " (its heading is gone)" * (text is None))
     saved_at = time.strftime("%H:%M on %d %b", time.localtime(path.stat().st_mtime))

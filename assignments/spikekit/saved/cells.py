@@ -4,12 +4,14 @@ import ast
 import json
 import re
 import warnings
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 MARKER = re.compile(r"#\s*%%+(?:\s+(.*))?")  # but not a commented magic, such as "# %%time"
 PROSE_MARKER = re.compile(r"\[(markdown|md|raw)\]")
-QUOTED_TEXT = re.compile(r'r?"""((?:(?!""").)*)"""', re.DOTALL)  # how Colab saves a text cell
+# How Colab saves a text cell in a script, and Jupytext too if asked.
+QUOTED_TEXT = re.compile(r"""^[rR]?(\"\"\"|''')((?:(?!\1).)*)\1[ \t]*$""", re.DOTALL | re.MULTILINE)
 CONTINUATION = re.compile(r"[\s#)\]}]|(else|elif|except|finally)\b|$")
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -19,6 +21,20 @@ class Cell:
     is_code: bool
     source: str
     line: int = 0  # where it starts in a script; 0 in a notebook
+    number: int = field(default=0, compare=False)  # its place in a saved file, from 1
+    outputs: list[dict[str, Any]] = field(default_factory=list, compare=False)
+    attachments: dict[str, Any] = field(default_factory=dict, compare=False)
+
+    @property
+    def printed(self) -> str:
+        """The plain text of the saved outputs, less what stands in for a picture."""
+        texts = []
+        for output in self.outputs:
+            with suppress(AttributeError, TypeError):  # a malformed output says nothing
+                data = output.get("data", {})
+                if not any(kind.startswith("image/") for kind in data):
+                    texts.append("".join(output.get("text") or data.get("text/plain", "")).strip())
+        return "\n".join(texts).encode(errors="replace").decode()
 
 
 class Unreadable(Exception):
@@ -58,7 +74,7 @@ def script_cells(text: str) -> list[Cell]:
     lines = split_lines(text)
     starts = [index for index, line in enumerate(lines) if MARKER.fullmatch(line)]
     if not starts:
-        return _plain_cells(lines)
+        return _numbered(_plain_cells(lines))
     cells = [_cell(True, lines[: starts[0]], 0)]
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
         body = lines[start + 1 : end]
@@ -66,12 +82,21 @@ def script_cells(text: str) -> list[Cell]:
             cells.append(_cell(True, body, start + 1))
             continue
         # Python runs what is typed below the comments of a text cell, so that is code too.
+        body = QUOTED_TEXT.sub(_commented, "\n".join(body)).split("\n")
         typed = next((i for i, line in enumerate(body) if line[:1] not in ("", "#")), len(body))
         if not _holds_definitions("\n".join(body[typed:])):
             typed = len(body)
-        cells.append(_cell(False, [_uncomment(line) for line in body[:typed]], start + 1))
+        cells.append(_cell(False, [uncomment(line) for line in body[:typed]], start + 1))
         cells.append(_cell(True, body[typed:], start + 1 + typed))
-    return [cell for cell in cells if cell.source]
+    return _numbered(cells)
+
+
+def _commented(quoted: re.Match[str]) -> str:
+    return "\n".join(f"# {line}" for line in quoted[2].split("\n"))
+
+
+def _numbered(cells: list[Cell]) -> list[Cell]:
+    return [replace(cell, number=n) for n, cell in enumerate(cells, 1) if cell.source]
 
 
 def _notebook_cells(text: str) -> list[Cell]:
@@ -81,15 +106,20 @@ def _notebook_cells(text: str) -> list[Cell]:
         raise Unreadable("is cut short or damaged: it is not valid JSON") from None
     try:
         sheets = notebook.get("worksheets", [notebook])  # format 3 had worksheets
-        return [_notebook_cell(cell) for sheet in sheets for cell in sheet["cells"]]
+        cells = [cell for sheet in sheets for cell in sheet["cells"]]
+        return [_notebook_cell(number, cell) for number, cell in enumerate(cells, 1)]
     except (AttributeError, KeyError, TypeError):
         raise Unreadable("is JSON, but not a notebook") from None
 
 
-def _notebook_cell(cell: dict[str, Any]) -> Cell:
-    source = "\n".join(split_lines("".join(cell.get("source") or cell.get("input") or "")))
-    prefix = "# " if cell["cell_type"] == "heading" else ""
-    return Cell(cell["cell_type"] == "code", prefix + source.encode(errors="replace").decode())
+def _notebook_cell(number: int, cell: dict[str, Any]) -> Cell:
+    source = "".join(cell.get("source") or cell.get("input") or "")
+    source = source.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace").decode()
+    if cell["cell_type"] == "heading":
+        source = f"# {source}"
+    outputs = [output for output in cell.get("outputs") or [] if isinstance(output, dict)]
+    attachments = {**(cell.get("attachments") or {})}
+    return Cell(cell["cell_type"] == "code", source, 0, number, outputs, attachments)
 
 
 def _plain_cells(lines: list[str]) -> list[Cell]:
@@ -105,9 +135,9 @@ def _plain_cells(lines: list[str]) -> list[Cell]:
         while last > start and lines[last - 1][:1] in ("", "#"):
             last -= 1
         text = QUOTED_TEXT.fullmatch("\n".join(lines[start:last]))
-        cells.append(_cell(not text, text[1].split("\n") if text else lines[start:last], start))
-        cells.append(_cell(False, [_uncomment(line) for line in lines[last:end]], last))
-    return [cell for cell in cells if cell.source]
+        cells.append(_cell(not text, text[2].split("\n") if text else lines[start:last], start))
+        cells.append(_cell(False, [uncomment(line) for line in lines[last:end]], last))
+    return cells
 
 
 def first_line(node: ast.stmt) -> int:
@@ -132,7 +162,7 @@ def _holds_definitions(source: str) -> bool:
     return parses(source) and not all(isinstance(node, is_prose) for node in parse(source).body)
 
 
-def _uncomment(line: str) -> str:
+def uncomment(line: str) -> str:
     return line[1:].removeprefix(" ") if line.startswith("#") else line
 
 

@@ -8,7 +8,7 @@ from spikekit.assignment import Assignment
 from spikekit.saved.archive import unpack
 from spikekit.saved.cells import Unreadable
 from spikekit.saved.work import Work
-from spikekit.saved.written import written_answers
+from spikekit.saved.written import read_answers
 
 Cause = Literal["unreadable", "ambiguous", "wrong assignment", "no answers"]
 MAX_CANDIDATES = 50
@@ -16,6 +16,7 @@ MAX_CANDIDATES = 50
 OURS = re.compile(r"(^|/)(spikekit/(.*/)?|tests/)[^/]*\.(py|json|png|npz)$")
 NOTEBOOK_OR_SCRIPT = re.compile(r"\.(ipynb|py)\b[^/]*$", re.I)
 DOCUMENT = re.compile(r"(?<!README)\.(pdf|html?|docx?|odt|rtf|pages|[qr]?md|jpe?g|heic)$", re.I)
+LOOSE = re.compile(r"\.(py|png|jpe?g|gif|webp|svg)$", re.I)
 PLAIN_TEXT = re.compile(r"(\.(txt|json)|(^|/)[^./]*)$", re.I)
 
 
@@ -122,7 +123,7 @@ def _lesson_of(work: Work, assignment: Assignment) -> str:
 
 def _is_lesson(work: Work, assignment: Assignment) -> bool:
     """As opposed to a scratch file, which tries out a blank or two."""
-    has_prompts = any(a is not None for a in written_answers(work.cells, assignment).values())
+    has_prompts = any(a is not None for a in read_answers(work, assignment, {}).texts.values())
     return has_prompts or 2 * len(work.bindings.keys() & assignment.points) > len(assignment.points)
 
 
@@ -137,7 +138,7 @@ def _answers(work: Work, helpers: list[Work], assignment: Assignment) -> set[tup
         for name in source.needs(source.attempted(assignment.points)):
             if bindings := source.bindings.get(name):
                 answers.add((name, bindings[-1].meaning))
-    written = written_answers(work.cells, assignment)
+    written = read_answers(work, assignment, {}).texts
     return answers | {(number, " ".join(text.split())) for number, text in written.items() if text}
 
 
@@ -176,6 +177,6 @@ def _nothing_to_grade(
 def _beside(work: Work, files: dict[str, bytes]) -> dict[str, bytes]:
     folder = work.name[: work.name.rfind("/") + 1]
     kept = {name: content for name, content in files.items() if name != work.name}
-    # A module may have been handed in next to the zip, or in another folder.
-    strays = {n.rpartition("/")[2]: content for n, content in kept.items() if n.endswith(".py")}
+    # A module or a picture may have been handed in next to the zip, or in another folder.
+    strays = {n.rpartition("/")[2]: content for n, content in kept.items() if LOOSE.search(n)}
     return strays | {n.removeprefix(folder): c for n, c in kept.items() if n.startswith(folder)}

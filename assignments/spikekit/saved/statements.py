@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import dis
 import functools
 import hashlib
 import linecache
@@ -16,29 +17,49 @@ from spikekit.saved.cells import UNPARSABLE, first_line, parse, parses
 
 TRANSPARENT_MAGICS = ("time", "capture", "prun")  # their cell runs as if they were not there
 TRANSPARENT_MAGIC = re.compile(rf"\s*%%({'|'.join(TRANSPARENT_MAGICS)})\b.*")
-GRADER_CALL = re.compile(r"grader\.(check|check_all|export)\(")
+GRADER_CALL = re.compile(r"grader\.\w+\(")
+RUNS_A_FILE = re.compile(r"get_ipython\(\)\.run_line_magic\('(run|pylab)'|exec\(")
+LOAD_GLOBAL, LOAD_NAME = dis.opmap["LOAD_GLOBAL"], dis.opmap["LOAD_NAME"]
 SCOPES = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 OWN_SCOPE = ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Statement:
     text: str
     line: int  # within its cell
-    binds: frozenset[str]  # "*" for a star import
+    binds: frozenset[str]  # "*" for a star import, or anything else that may define any name
     code: CodeType | None = None
     error: str = ""  # why there is no code
     is_stub: bool = False
 
     @functools.cached_property
-    def reads(self) -> set[str]:
-        return {node.id for node in self._nodes() if isinstance(node, ast.Name)}
+    def reads(self) -> frozenset[str]:
+        return globals_read(self.code) if self.code else frozenset(re.findall(r"\w+", self.text))
+
+    @property
+    def is_function(self) -> bool:
+        return self.text.startswith(("def ", "@"))
+
+    @property
+    def is_import(self) -> bool:
+        return self.text.startswith(("import ", "from "))
 
     @property
     def is_definition(self) -> bool:
         """Whether it runs no computation of its own."""
         computes = any(isinstance(node, ast.Call | ast.While | ast.For) for node in self._nodes())
-        return self.text.startswith(("def ", "class ", "@")) or not computes
+        return self.is_function or self.text.startswith("class ") or not computes
+
+    @functools.cached_property
+    def sets_an_attribute(self) -> bool:
+        return bool(self.code and dis.opmap["STORE_ATTR"] in self.code.co_code[::2])
+
+    @property
+    def docstring(self) -> str:
+        """On one line."""
+        functions = (node for node in self._nodes() if isinstance(node, ast.FunctionDef))
+        return " ".join(next((ast.get_docstring(node) or "" for node in functions), "").split())
 
     def _nodes(self) -> Iterable[ast.AST]:
         return ast.walk(parse(self.text)) if parses(self.text) else []
@@ -47,6 +68,23 @@ class Statement:
     def meaning(self) -> str:
         """The same for two statements that differ only in comments and layout."""
         return meaning(self.text)
+
+
+@functools.lru_cache(1024)
+def globals_read(code: CodeType) -> frozenset[str]:
+    """The global names that some code mentions. Far quicker than `dis.get_instructions`."""
+    names, argument = set(), 0
+    for operation, low in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        if not operation:  # most are caches
+            continue
+        argument |= low
+        if operation == LOAD_GLOBAL:
+            names.add(code.co_names[argument >> 1])
+        elif operation == LOAD_NAME:
+            names.add(code.co_names[argument])
+        argument = argument << 8 if operation == dis.EXTENDED_ARG else 0
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return frozenset(names.union(*map(globals_read, inner)))
 
 
 def meaning(source: str) -> str:
@@ -75,7 +113,7 @@ def statements(source: str, lazy_annotations: bool = False) -> tuple[Statement, 
                 found += statements(body, lazy_annotations)
             case _:
                 found.append(_statement(node, lines, file, flags))
-    return tuple(statement for statement in found if not GRADER_CALL.match(statement.text))
+    return tuple(found)
 
 
 def execute(code: CodeType, text: str, line: int, namespace: dict[str, object]) -> None:
@@ -124,7 +162,7 @@ def _statement(node: ast.stmt, lines: list[str], file: str, flags: int) -> State
     try:
         with warnings.catch_warnings(action="ignore"):
             code = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
-        binds = frozenset(_bound_names(node))
+        binds = frozenset("*" if RUNS_A_FILE.match(text) else _bound_names(node))
     except UNPARSABLE as error:
         return _unparsed(text, error)
     return Statement(text, line, binds, code, is_stub=_is_stub(node))

@@ -2,13 +2,15 @@
 
 import functools
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from spikekit.saved.cells import Cell, Unreadable, read_cells
-from spikekit.saved.statements import Statement, statements
+from spikekit.saved.statements import GRADER_CALL, Statement, statements
 
+CHECK = re.compile(r"""grader\.check\(\s*["'](\w+)""")
+EDITION = re.compile(r"""grader = Grader\((?:edition=["'](\w+))?""")
 MAX_CODE_CHARACTERS = 2_000_000
 
 
@@ -16,6 +18,7 @@ MAX_CODE_CHARACTERS = 2_000_000
 class Work:
     name: str
     cells: list[Cell]
+    end: int | None = None  # how many of its statements count, if not all
 
     @classmethod
     def read(cls, name: str, content: bytes) -> "Work":
@@ -25,16 +28,62 @@ class Work:
         return cls(name, cells)
 
     @functools.cached_property
-    def program(self) -> list[tuple[str, Statement]]:
-        """Every statement in order, each with its place, such as "cell 4" or "line 31"."""
-        program, lazy_annotations = [], False
-        for number, cell in enumerate(self.cells, 1):
+    def _parsed(self) -> list[tuple[Cell, Statement]]:
+        parsed, lazy_annotations, seen = [], False, set()
+        for cell in self.cells:
             if cell.is_code:
                 lazy_annotations |= "from __future__ import annotations" in cell.source
                 for statement in statements(cell.source, lazy_annotations):
-                    line = cell.line + statement.line - 1
-                    program.append((f"line {line}" if cell.line else f"cell {number}", statement))
-        return program
+                    # One copy of a cell can fail where another runs, so they are told apart.
+                    parsed.append((cell, replace(statement) if statement in seen else statement))
+                    seen.add(statement)
+        return parsed
+
+    @functools.cached_property
+    def program(self) -> list[tuple[str, Statement]]:
+        """What grading runs, in order, each with its place, such as "cell 4" or "line 31"."""
+        return [
+            (f"line {cell.line + found.line - 1}" if cell.line else f"cell {cell.number}", found)
+            for cell, found in self._parsed
+            if not GRADER_CALL.match(found.text)
+        ][: self.end]
+
+    @functools.cached_property
+    def statements(self) -> list[Statement]:
+        return [statement for _, statement in self.program]
+
+    def statements_in(self, number: int) -> list[Statement]:
+        found = (statement for cell, statement in self._parsed if cell.number == number)
+        return [statement for statement in found if not GRADER_CALL.match(statement.text)]
+
+    def until(self, position: int) -> "Work":
+        above = replace(self, end=position)
+        vars(above)["_parsed"] = self._parsed
+        return above
+
+    @functools.cached_property
+    def edition(self) -> str | None:
+        """Which build of the lesson this is; None if its first cell is gone."""
+        stated = (EDITION.match(statement.text) for statement in self.bindings.get("grader", []))
+        return next((match[1] or "" for match in stated if match), None)
+
+    @functools.cached_property
+    def checks(self) -> dict[str, list[int]]:
+        """By blank, how many statements stand above each of its checks."""
+        found: dict[str, list[int]] = {}
+        position = 0
+        for _, statement in self._parsed:
+            if check := CHECK.match(statement.text):
+                found.setdefault(check[1], []).append(position)
+            position += not GRADER_CALL.match(statement.text)
+        return found
+
+    def check_positions(self, blank: str) -> list[int]:
+        """Its last check and its first; with neither, the end of the cell that last defines it."""
+        if positions := self.checks.get(blank):
+            return list(dict.fromkeys([positions[-1], positions[0]]))
+        cells = [cell for cell, s in self._parsed if blank in s.binds and s.is_function]
+        return [self.statements.index(self.statements_in(c.number)[-1]) + 1 for c in cells[-1:]]
 
     @functools.cached_property
     def bindings(self) -> dict[str, list[Statement]]:
@@ -48,14 +97,52 @@ class Work:
     def attempted(self, blanks: Iterable[str]) -> list[str]:
         return [b for b in blanks if not all(s.is_stub for s in self.bindings.get(b, []))]
 
-    def needs(self, names: Iterable[str]) -> set[str]:
+    def needs(
+        self, names: Iterable[str], through: Callable[[str], bool] = lambda name: True
+    ) -> set[str]:
         """These names, and every name that their definitions mention, however indirectly."""
         needed, pending = set(), list(names)
         while pending:
             if (name := pending.pop()) not in needed:
                 needed.add(name)
-                pending += [read for s in self.bindings.get(name, []) for read in s.reads]
+                if through(name):
+                    pending += [read for s in self.bindings.get(name, []) for read in s.reads]
         return needed
+
+    def statements_for(self, names: Iterable[str]) -> list[Statement]:
+        """The statements that can make a difference to these names."""
+        needed, more = set[str](), self.needs(names)
+        while more != needed:
+            needed = more
+            chosen = list(filter(self._changes(needed), self.statements))
+            more = self.needs(needed.union(*(statement.reads for statement in chosen)))
+        return chosen
+
+    def first_change(self, position: int, names: set[str]) -> tuple[str, Statement] | None:
+        """A statement from `position` on that rebinds one of these, or else may alter one."""
+        above, later = self.until(position), self.program[position:]
+        imports = {statement.text for statement in above.statements if statement.is_import}
+        changes = above._changes(names)
+        found = [pair for pair in later if pair[1].text not in imports and changes(pair[1])]
+        return min(found, key=lambda pair: pair[1].binds.isdisjoint(names), default=None)
+
+    def _changes(self, names: set[str]) -> Callable[[Statement], bool]:
+        variables = {
+            name
+            for name in names
+            if not all(s.is_function or s.is_import for s in self.bindings.get(name, []))
+        }
+        rebound = names | {"*"}
+
+        def changes(statement: Statement) -> bool:
+            if not statement.binds.isdisjoint(rebound):
+                return True
+            if statement.is_function or not statement.code:
+                return False
+            altered = names if statement.sets_an_attribute else variables
+            return not statement.reads.isdisjoint(altered)
+
+        return changes
 
     def loads(self, file: str) -> bool:
         """Whether this work imports, runs or opens that other file of the student's."""

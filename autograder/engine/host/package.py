@@ -5,7 +5,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.engine.protocol import LESSON_FILE, VERSION, VERSION_FILE
+from autograder.engine.protocol import LESSON_FILE, RUBRICS_FILE, VERSION, VERSION_FILE
 from autograder.errors import UserError
 from spikekit.assignment import FILE_NAME, Assignment
 
@@ -27,6 +27,7 @@ class Autograder:
                         f"{path} was built by a newer spikecourse; upgrade this one to use it."
                     )
                 archive.getinfo(LESSON_FILE)
+                digest = _digest(archive) if protocol > 1 else ""
                 assignment = Assignment.from_json(archive.read(f"tests/{FILE_NAME}"))
         except OSError as error:
             raise UserError(f"Cannot read {path}: {error.strerror}.") from None
@@ -34,8 +35,18 @@ class Autograder:
             raise UserError(f"{path} is not an autograder.zip from `spikecourse build`.") from None
         except ValueError as error:
             raise UserError(f"Cannot use {path}: {error}.") from None
-        return cls(path, assignment, hashlib.sha256(path.read_bytes()).hexdigest(), protocol)
+        return cls(
+            path, assignment, digest or hashlib.sha256(path.read_bytes()).hexdigest(), protocol
+        )
 
 
 def _protocol(archive: zipfile.ZipFile) -> int:
     return int(archive.read(VERSION_FILE)) if VERSION_FILE in archive.namelist() else 1
+
+
+def _digest(archive: zipfile.ZipFile) -> str:
+    """Of all that can change a result. Grading folders know a version 1 zip by all its bytes."""
+    total = hashlib.sha256()
+    for name in sorted(set(archive.namelist()) - {RUBRICS_FILE}):
+        total.update(hashlib.sha256(name.encode() + b"\0" + archive.read(name)).digest())
+    return total.hexdigest()

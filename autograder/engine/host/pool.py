@@ -53,10 +53,10 @@ def grade_all(
             while busy := {worker.connection: worker for worker in workers if worker.is_busy}:
                 for connection in wait(list(busy)):
                     worker = busy[connection]  # type: ignore[index]
-                    finished = worker.collect()
+                    key, result = worker.collect()
                     if following := next(queue, None):
                         worker.assign(*following)
-                    yield finished
+                    yield key, msgspec.structs.replace(result, confined=sandbox)
         finally:
             for worker in workers:
                 worker.stop()

@@ -16,9 +16,10 @@ from pathlib import Path
 
 from autograder.engine.launch import launched_with
 from autograder.engine.protocol import LESSON_FILE, Settings
-from autograder.engine.sandbox import child
 from autograder.engine.sandbox.confinement import Confinement
+from spikekit.assignment import FILE_NAME, Assignment
 from spikekit.notebook import experiments
+from spikekit.running import child
 from spikekit.saved.cells import script_cells
 
 PRELOADED = ["matplotlib.pyplot", "scipy.signal", "scipy.stats", "spikekit.grader"]
@@ -27,6 +28,7 @@ PRELOADED = ["matplotlib.pyplot", "scipy.signal", "scipy.stats", "spikekit.grade
 def serve(control: socket.socket, settings: Settings) -> None:
     gc.disable()  # importing makes many objects and little garbage
     _warm_up(Path(settings.source, LESSON_FILE))
+    packages = Assignment.from_json(Path(settings.source, "tests", FILE_NAME).read_bytes()).packages
     confinement = Confinement(settings)
     gc.freeze()  # so that a child's collector does not copy every page
     gc.enable()
@@ -39,7 +41,8 @@ def serve(control: socket.socket, settings: Settings) -> None:
                 control.close()
                 os.dup2(1, 2)  # all output is discarded
                 confinement.enter()
-                child.serve(descriptors[0], settings.scratch)
+                orders, replies = os.fdopen(descriptors[0], "rb"), os.fdopen(descriptors[0], "wb")
+                child.serve(orders, replies, settings.scratch, packages)
             finally:
                 os._exit(0)
         os.close(descriptors[0])
@@ -56,11 +59,11 @@ def _warm_up(lesson: Path) -> None:
     warnings.simplefilter("ignore")
     for module in PRELOADED:
         importlib.import_module(module)
-    experiments.run = experiments.skip
     namespace = {"__name__": "__main__"}
-    for cell in script_cells(lesson.read_text("utf-8")):
-        if cell.is_code:
-            exec(cell.source, namespace)
+    with experiments.handled_by(experiments.skip):
+        for cell in script_cells(lesson.read_text("utf-8")):
+            if cell.is_code:
+                exec(cell.source, namespace)
     pyplot = sys.modules["matplotlib.pyplot"]
     pyplot.subplots()[0].canvas.draw()
     pyplot.close("all")

@@ -2,35 +2,29 @@
 
 import json
 import traceback
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from autograder.engine.protocol import Result, Settings
-from autograder.engine.worker import explanations
-from autograder.engine.worker.processes import Server
-from autograder.engine.worker.session import GaveUp, Session
-from spikekit.assignment import FILE_NAME, Assignment
-from spikekit.checks.frozen import FrozenQuestion
-from spikekit.checks.grading import grade
+from autograder.engine.worker.launcher import ConfinedLauncher
+from spikekit.running.examination import Tests, examine
+from spikekit.running.watched import WatchedProcess
 from spikekit.saved.finder import Found, Refusal, find_work
-from spikekit.saved.written import written_answers
+
+MOST_REASONS = 3
 
 
 class Examiner:
     def __init__(self, settings: Settings) -> None:
-        source = Path(settings.source)
         self._settings = settings
-        self._server: Server | None = Server(settings)
-        self.assignment = Assignment.from_json((source / "tests" / FILE_NAME).read_bytes())
-        self._questions = [
-            FrozenQuestion.from_test_file((source / "tests" / f"{name}.py").read_text("ascii"))
-            for name in self.assignment.points
-        ]
+        self._launcher: ConfinedLauncher | None = ConfinedLauncher(settings)
+        self._tests = Tests.load(Path(settings.source, "tests"))
 
     def grade(self, files: dict[str, bytes]) -> Result:
         try:
-            result = self._run(find_work(files, self.assignment))
+            result = self._run(find_work(files, self._tests.assignment))
         except Refusal as refusal:
             result = Result(refusal.status, str(refusal))
         except Exception as error:  # nothing that student code raises gets this far
@@ -42,32 +36,24 @@ class Examiner:
         return msgspec.json.decode(text.encode(errors="replace"), type=Result)
 
     def close(self) -> None:
-        if self._server:
-            self._server.close()
-        self._server = None
+        if self._launcher:
+            self._launcher.close()
+        self._launcher = None
 
     def _run(self, found: Found) -> Result:
-        work = found.work
-        written = written_answers(work.cells, self.assignment)
-        self._server = self._server or Server(self._settings)
-        session = Session(self._server, [statement for _, statement in work.program], found.beside)
-        try:
-            failures = session.start()
-            results = grade(self._questions, session.answer)
-        except GaveUp as error:
-            return Result("review", str(error), work.name, written=written)
-        finally:
-            session.close()
-        doubts = session.doubts + explanations.doubts(found, results, failures, session.raised)
+        limits = self._settings.limits
+        launcher = self._launcher = self._launcher or ConfinedLauncher(self._settings)
+        launcher.files = found.beside
+        findings = examine(found, self._tests, partial(WatchedProcess, launcher, limits), limits)
+        pictures = findings.written.pictures
+        shown = {Path(link).name for link in pictures.linked if link not in pictures.missing}
         return Result(
-            status="review" if doubts else "ok",
-            reason="; ".join(list(dict.fromkeys(doubts))[:3]),
-            file=work.name,
-            questions=[
-                explanations.with_definition(r, work, failures, self.assignment.points)
-                for r in results
-            ],
-            notes=found.notes + explanations.passed_over(work, failures),
-            written=written,
-            unread=found.unread,
+            status="review" if findings.doubts else "ok",
+            reason="; ".join(findings.doubts[:MOST_REASONS]),
+            file=found.work.name,
+            questions=findings.questions,
+            notes=findings.notes,
+            written=findings.written.texts,
+            pictures=pictures.by_address,
+            unread=[name for name in found.unread if Path(name).name not in shown],
         )

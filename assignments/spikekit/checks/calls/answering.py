@@ -1,32 +1,36 @@
 """The student's side of a call: runs their function and describes what happened, as JSON data."""
 
-import dis
-import functools
 import linecache
+import threading
 import traceback
-import types
+import warnings
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from spikekit.checks.calls import reading
 from spikekit.checks.calls.codec import Json, decode, encode
 
 CallBack = Callable[[int, Json], Json]
 Namespace = dict[str, Any]
-LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
 
 
-def answer(namespace: Namespace, name: str, request: list[Json], call_back: CallBack) -> Json:
-    """Call `namespace[name]` with the arguments in `request`."""
+def answer(namespace: Namespace, name: str, request: Json, call_back: CallBack) -> Json:
+    """Call `namespace[name]` with the arguments in `request`, or read its code."""
     function = namespace.get(name)
     if not callable(function):
         return {"missing": True}
-    arguments = [_argument(data, position, call_back) for position, data in enumerate(request)]
+    if "read" in request:
+        return reading.read(function, namespace)
+    call_back = _one_at_a_time(call_back)
+    arguments = [_argument(data, i, call_back) for i, data in enumerate(request["arguments"])]
     originals = {i: arg.copy() for i, arg in enumerate(arguments) if isinstance(arg, np.ndarray)}
-    reply: dict[str, Json] = {"uses": sorted(_functions_used(function, namespace, set()))}
+    reply: dict[str, Json] = {}
     try:
-        reply["value"] = encode(function(*arguments))
+        # A right answer may take log(0), whatever another cell has asked numpy to do about that.
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+            reply["value"] = encode(function(*arguments))
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # sys.exit() is an error like any other here
@@ -46,7 +50,7 @@ def describe(error: BaseException, namespace: Namespace) -> dict[str, str]:
     for frame, number in traceback.walk_tb(error.__traceback__):
         if frame.f_globals is namespace:
             found["line"] = linecache.getline(frame.f_code.co_filename, number).strip()[:200]
-            found["function"] = frame.f_code.co_name
+            found["function"] = frame.f_code.co_qualname.partition(".")[0]  # never <listcomp>
     return found
 
 
@@ -67,6 +71,17 @@ def _argument(data: Json, position: int, call_back: CallBack) -> Any:
     return decode(data)
 
 
+def _one_at_a_time(call_back: CallBack) -> CallBack:
+    """An answer may call the function it is given from several threads."""
+    lock = threading.Lock()
+
+    def locked(position: int, arguments: Json) -> Json:
+        with lock:
+            return call_back(position, arguments)
+
+    return locked
+
+
 def _returned(response: Json) -> Any:
     if "refused" in response:
         raise ValueError(response["refused"])
@@ -80,26 +95,3 @@ def _changed(before: np.ndarray, after: np.ndarray) -> bool:
         return False
     # Normalising an already normal array in place moves only its last digits.
     return before.dtype.kind != "f" or not np.allclose(before, after, rtol=1e-12, atol=0)
-
-
-def _functions_used(function: Any, namespace: Namespace, found: set[str]) -> set[str]:
-    if isinstance(function, types.FunctionType):
-        for name in globals_read(function.__code__):
-            other = namespace.get(name)
-            if name not in found and getattr(other, "__globals__", None) is namespace:
-                found.add(name)
-                _functions_used(other, namespace, found)
-    return found
-
-
-@functools.lru_cache(256)
-def globals_read(code: types.CodeType) -> frozenset[str]:
-    """The global names that a function mentions. Far quicker than `dis.get_instructions`."""
-    names, argument = set(), 0
-    for operation, low in zip(code.co_code[::2], code.co_code[1::2], strict=True):
-        argument |= low
-        if operation == LOAD_GLOBAL:
-            names.add(code.co_names[argument >> 1])
-        argument = argument << 8 if operation == dis.EXTENDED_ARG else 0
-    inner = (constant for constant in code.co_consts if isinstance(constant, types.CodeType))
-    return frozenset(names.union(*map(globals_read, inner)))

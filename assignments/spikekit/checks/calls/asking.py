@@ -12,9 +12,10 @@ from spikekit.checks.calls.codec import Json, decode, encode
 from spikekit.checks.results import Broken
 
 # `answering.answer` with its namespace bound, in this process or in another.
-Answers = Callable[[str, list[Json], CallBack], Json]
+Answers = Callable[[str, Json, CallBack], Json]
 
 MAX_SPAWNED = 100_000
+CRASHED = "crashed, ran out of memory or ended the program"
 UNUSABLE_ARGUMENTS = (
     "The function you were given could not use the arguments you passed it. "
     "Compare their number, order and shapes with the docstring."
@@ -23,6 +24,11 @@ UNUSABLE_ARGUMENTS = (
 
 class Stopped(Exception):
     """The call never returned. The message, such as "crashed", is the grader's own."""
+
+
+class OutOfTime(Stopped):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"ran past the time limit of {seconds:g} s")
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,6 @@ class Outcome:
     stopped: str = ""
     missing: bool = False
     changed: list[int] = field(default_factory=list)  # positions of the arguments it altered
-    uses: list[str] = field(default_factory=list)
 
     @property
     def returned(self) -> bool:
@@ -63,7 +68,7 @@ def ask(answers: Answers, name: str, arguments: Sequence[Any]) -> Outcome:
         return {"refused": refusals[-1].hint}
 
     try:
-        reply = answers(name, [_encode_argument(argument) for argument in arguments], call_back)
+        reply = answers(name, {"arguments": [*map(_encode_argument, arguments)]}, call_back)
     except Stopped as stopped:
         return Outcome(stopped=str(stopped))
     try:
@@ -73,6 +78,15 @@ def ask(answers: Answers, name: str, arguments: Sequence[Any]) -> Outcome:
     if refusals and outcome.error:
         raise refusals[0]
     return outcome
+
+
+def ask_to_read(answers: Answers, name: str) -> dict[str, list[str]]:
+    """What `reading.read` finds in the student's `name`, as lists of words; {} if nothing."""
+    try:
+        reply = answers(name, {"read": True}, lambda position, arguments: {"refused": ""})
+        return {str(key): [str(word) for word in words] for key, words in reply.items()}
+    except (Stopped, AttributeError, TypeError):
+        return {}
 
 
 def read_error(fields: Json) -> Error:
@@ -97,8 +111,7 @@ def _read(reply: Json, arguments: Sequence[Any]) -> Outcome:
         seeds: Any = rng.bit_generator.seed_seq
         rng.bit_generator.state, _, spawned = decode(encoded)
         seeds.spawn(min(spawned - seeds.n_children_spawned, MAX_SPAWNED))
-    uses = [str(name) for name in reply["uses"]]
     if "error" in reply:
-        return Outcome(error=read_error(reply["error"]), uses=uses)
+        return Outcome(error=read_error(reply["error"]))
     changed = [position for position in range(len(arguments)) if position in reply["changed"]]
-    return Outcome(decode(reply["value"]), changed=changed, uses=uses)
+    return Outcome(decode(reply["value"]), changed=changed)

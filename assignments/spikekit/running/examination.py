@@ -1,0 +1,107 @@
+"""One saved file and one set of tests give one set of findings."""
+
+import base64
+import json
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from spikekit.assignment import FILE_NAME, REFERENCES_FILE, Assignment
+from spikekit.checks.calls.answering import CallBack
+from spikekit.checks.calls.asking import Stopped
+from spikekit.checks.calls.codec import Json
+from spikekit.checks.frozen import FrozenQuestion
+from spikekit.checks.grading import grade
+from spikekit.checks.results import QuestionResult
+from spikekit.running import doubts, explanations
+from spikekit.running.limits import Limits
+from spikekit.running.second_looks import SecondLooks
+from spikekit.running.session import MALFORMED, GaveUp, Runner, Session
+from spikekit.saved.finder import Found
+from spikekit.saved.shown import shown_right
+from spikekit.saved.statements import Statement, statements
+from spikekit.saved.written import WrittenAnswers, read_answers
+
+CLEAR_FIGURES = statements("__import__('matplotlib.pyplot').pyplot.close('all')")
+
+
+@dataclass(frozen=True)
+class Tests:
+    assignment: Assignment
+    questions: list[FrozenQuestion]
+    references: Mapping[str, Sequence[str]]  # by blank: the code of its right answer
+
+    @classmethod
+    def load(cls, folder: Path) -> "Tests":
+        assignment = Assignment.from_json((folder / FILE_NAME).read_bytes())
+        sources = [(folder / f"{name}.py").read_text("ascii") for name in assignment.points]
+        references = folder / REFERENCES_FILE
+        return cls(
+            assignment,
+            [FrozenQuestion.from_test_file(source) for source in sources],
+            json.loads(references.read_bytes()) if references.exists() else {},
+        )
+
+
+@dataclass(frozen=True)
+class Findings:
+    written: WrittenAnswers
+    questions: list[QuestionResult] = field(default_factory=list)  # none, if no run could finish
+    notes: list[str] = field(default_factory=list)  # what was passed over, for the student
+    doubts: list[str] = field(default_factory=list)  # why a person should look
+
+
+def examine(
+    found: Found, tests: Tests, new_runner: Callable[[], Runner], limits: Limits
+) -> Findings:
+    work, assignment = found.work, tests.assignment
+    lesson = assignment.lesson_file
+    written = read_answers(work, assignment, found.beside)
+    # An open analysis earns no automatic points, so it runs only as far as a blank needs it.
+    unneeded = written.analyses and written.analyses - {*work.statements_for(assignment.points)}
+    program = [statement for statement in work.statements if statement not in unneeded]
+    with closing(Session(new_runner, limits)) as session:
+
+        def answer(name: str, request: Json, call_back: CallBack) -> Json:
+            if session.slow and session.slow & work.needs([name]):
+                session.slow.add(name)  # it calls an endless blank, and will get a second look
+            return session.answer(name, request, call_back)
+
+        try:
+            failures = session.start([*lesson.imports, *program])
+            first = grade(tests.questions, answer)
+        except GaveUp as error:
+            return Findings(written, doubts=[str(error)])
+        troubles = [*session.doubts]
+        raised = {name: set(kinds) for name, kinds in session.raised.items()}
+        session.reset_clock()
+        for number, analysis in written.undrawn.items():
+            written.add_pictures(number, _draw(session, [*lesson.imports], found, analysis))
+
+        shown = shown_right(found, assignment)
+        failed = {*lesson.blanks} - {result.name for result in first if result.passed}
+        looks = SecondLooks(session, lesson, tests.references, work, failed)
+        results = []
+        for question, result in zip(tests.questions, first, strict=True):
+            graded = work
+            if not result.passed:
+                result, graded = looks.best(question, result, question.name in shown)
+            results.append(explanations.with_definition(result, graded, failures, lesson.blanks))
+        troubles += session.doubts
+    troubles += doubts.doubts(found, assignment, results, first, failures, raised, shown)
+    notes = found.notes + explanations.passed_over(work, failures)
+    return Findings(written, results, notes, list(dict.fromkeys(troubles)))
+
+
+def _draw(
+    session: Session, imports: list[Statement], found: Found, analysis: list[Statement]
+) -> list[bytes]:
+    """The pictures of an analysis that was saved without them, as every script is."""
+    above = found.work.statements[: found.work.statements.index(analysis[0])]
+    session.close()  # students see these pictures, so this process must not know a hidden input
+    with suppress(GaveUp, Stopped, *MALFORMED):
+        session.start([*imports, *above, *CLEAR_FIGURES, *analysis])
+        drawn = session.answer("", {"figures": True}, lambda position, arguments: {"refused": ""})
+        return [base64.b64decode(picture) for picture in drawn]
+    return []

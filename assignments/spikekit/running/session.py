@@ -1,0 +1,153 @@
+"""Runs a submission top to bottom and answers the tests' calls, restarting after any disaster."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Protocol
+
+from spikekit.checks.calls.answering import CallBack
+from spikekit.checks.calls.asking import CRASHED, OutOfTime, Stopped, read_error
+from spikekit.checks.calls.codec import Json
+from spikekit.running.interpreter import Order
+from spikekit.running.limits import Limits
+from spikekit.saved.statements import Statement
+
+MALFORMED = (ValueError, TypeError, LookupError)
+
+
+class Runner(Protocol):
+    """Somewhere to run student code: a `WatchedProcess`, or `ThisProcess`."""
+
+    @property
+    def seconds(self) -> float: ...
+
+    def run(self, order: Order) -> Iterator[Json]: ...
+
+    def answer(self, name: str, request: Json, call_back: CallBack, seconds: float) -> Json: ...
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: str  # a built-in exception, or "" for a hang or crash
+    why: str
+
+
+@dataclass(frozen=True)
+class Loan:
+    """Right answers that stand in for the student's own."""
+
+    names: Sequence[str] = ()
+    setting: Sequence[str] = ()  # their code, and all that it needs
+
+
+Failures = dict[Statement, Failure]
+
+
+class GaveUp(Exception):
+    """No run of the submission reaches its end."""
+
+
+class Session:
+    def __init__(self, new_runner: Callable[[], Runner], limits: Limits) -> None:
+        self._new_runner, self._limits = new_runner, limits
+        self._runner: Runner | None = None
+        self._fatal: Failures = {}
+        self.slow: set[str] = set()  # blanks that have run out of time
+        self.raised: dict[str, set[str]] = defaultdict(set)  # exception types, by blank
+        self.doubts: list[str] = []  # reasons for a person to look
+        self.reset_clock()
+
+    def reset_clock(self) -> None:
+        self._seconds = -self._runner.seconds if self._runner else 0.0
+
+    def start(self, program: Sequence[Statement], loan: Loan = Loan()) -> Failures:  # noqa: B008
+        """Run `program` in a new namespace, and return what was passed over."""
+        self._program, self._loan = program, loan
+        self.slow.clear()
+        return self._restart()
+
+    def answer(self, name: str, request: Json, call_back: CallBack) -> Json:
+        limits = self._limits
+        if self._is_out_of_time():
+            overall = f"the submission used all of its {limits.total_seconds:g} s"
+            self.doubts.append(overall)
+            raise Stopped(f"was not run: {overall}")
+        if not self._runner:
+            # What this run passes over is not reported: hidden inputs may have been seen by now.
+            self._restart()
+        assert self._runner
+        seconds = limits.retry_seconds if name in self.slow else limits.step_seconds
+        try:
+            reply = self._runner.answer(name, request, call_back, seconds)
+        except Stopped as stopped:
+            if isinstance(stopped, OutOfTime):
+                self.slow.add(name)
+            self.close()
+            raise
+        with suppress(*MALFORMED):
+            self.raised[name].add(read_error(reply["error"]).kind)
+        return reply
+
+    def close(self) -> None:
+        """End the process. The next run gets a fresh one."""
+        if runner := self._runner:
+            self._runner = None
+            self._seconds += runner.seconds
+            runner.close()
+
+    def _is_out_of_time(self) -> bool:
+        running = self._runner.seconds if self._runner else 0
+        return self._seconds + running > self._limits.total_seconds
+
+    def _restart(self) -> Failures:
+        while True:
+            self._runner = self._runner or self._new_runner()
+            failures = self._run(self._runner)
+            if failures is not None:
+                return failures | self._fatal
+            self.close()
+            if len(self._fatal) > 2 * self._limits.restarts or self._is_out_of_time():
+                raise GaveUp(f"{len(self._fatal)} statements hung or crashed, so none was graded")
+            if len(self._fatal) == self._limits.restarts + 1:
+                self.doubts.append(
+                    f"{len(self._fatal)} statements hung or crashed, so only definitions were run"
+                )
+
+    def _run(self, runner: Runner) -> Failures | None:
+        """The statements that raised, or None if one hung or crashed."""
+        only_definitions = len(self._fatal) > self._limits.restarts
+        chosen = [
+            statement
+            for statement in self._program
+            if statement.code and statement not in self._fatal
+            if not only_definitions or statement.is_definition
+        ]
+        code = [(s.code, s.text, s.line) for s in chosen if s.code]
+        outcomes = runner.run(Order(code, [*self._loan.setting], [*self._loan.names]))
+        failures = {}
+        for statement in chosen:
+            try:
+                if failure := _failure(next(outcomes)):
+                    failures[statement] = failure
+            except Stopped as stopped:
+                self._fatal[statement] = Failure("", f"it {stopped}")
+                return None
+            if self._is_out_of_time():
+                raise GaveUp(f"running the file takes more than {self._limits.total_seconds:g} s")
+        next(outcomes, None)  # lets the runner finish
+        return failures
+
+
+def _failure(reply: Json) -> Failure | None:
+    if reply is None:
+        return None
+    try:
+        error = read_error(reply)
+    except MALFORMED:
+        raise Stopped(CRASHED) from None
+    if error.kind == "MemoryError":  # what it has already taken would starve the rest
+        raise Stopped("ran out of memory")
+    return Failure(error.kind, error.summary)

@@ -1,0 +1,25 @@
+"""Grades the saved file under stock `otter run`, which would know nothing of second looks."""
+
+import functools
+from functools import partial
+
+from spikekit.assignment import FOLDER, TESTS
+from spikekit.checks.results import QuestionResult
+from spikekit.running.examination import Tests, examine
+from spikekit.running.in_process import ThisProcess
+from spikekit.running.limits import Limits
+from spikekit.saved.finder import Refusal, find_work
+
+
+@functools.cache
+def results() -> dict[str, QuestionResult]:
+    """By blank. Otter has put the submission, the tests and spikekit in one folder."""
+    tests, limits = Tests.load(TESTS), Limits()
+    paths = [*FOLDER.glob("*.ipynb"), *FOLDER.glob("*.py")]
+    files = {path.name: path.read_bytes() for path in paths if path.name != "__init__.py"}
+    try:
+        found = find_work(files, tests.assignment)
+    except Refusal:
+        return {}
+    new_runner = partial(ThisProcess, str(FOLDER), tests.assignment.packages, limits)
+    return {result.name: result for result in examine(found, tests, new_runner, limits).questions}

@@ -1,0 +1,147 @@
+"""Runs student code in another process, and watches it against the limits."""
+
+import json
+import marshal
+import socket
+import sys
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, Protocol, TypeVar
+
+import psutil
+
+from spikekit.checks.calls.answering import CallBack
+from spikekit.checks.calls.asking import CRASHED, OutOfTime, Stopped
+from spikekit.checks.calls.codec import Json
+from spikekit.running.interpreter import Order
+from spikekit.running.limits import MB, Limits
+
+T = TypeVar("T")
+POLL_SECONDS = 0.05
+LIBRARY_MEMORY = 250 * MB  # allowed on top, where the system itself enforces no limit
+
+
+class Launcher(Protocol):
+    def start(self) -> tuple[socket.socket, int]:
+        """A channel to a new process that runs `child.serve`, and that process's id."""
+
+    def stop(self) -> None:
+        """End that process, and clear up after it."""
+
+    def excess(self) -> str:
+        """What it has used too much of, as in "wrote too many files", or ""."""
+
+
+class WatchedProcess:
+    """Any method may raise Stopped, after which it must be closed."""
+
+    def __init__(self, launcher: Launcher, limits: Limits) -> None:
+        self._launcher, self._limits = launcher, limits
+        self._channel, pid = launcher.start()
+        self._process = psutil.Process(pid)
+        self._channel.settimeout(POLL_SECONDS)
+        self._pending = bytearray()
+        self._looked_at, self._cpu = time.monotonic(), 0.0
+        self.seconds = 0.0  # in all
+        self._begin_step(limits.wall_seconds)
+        try:
+            self._receive()
+        except Stopped:  # no student code has run yet
+            self.close()
+            raise RuntimeError("a process could not be started or confined") from None
+
+    def run(self, order: Order) -> Iterator[Json]:
+        self._begin_step(self._limits.wall_seconds)
+        self._send(tuple(order))
+        for _ in order.statements:
+            self._begin_step(self._limits.step_seconds)
+            yield self._receive()
+
+    def answer(self, name: str, request: Json, call_back: CallBack, seconds: float) -> Json:
+        self._begin_step(seconds)
+        message: Any = (name, request)
+        for _ in range(self._limits.callbacks):
+            self._send(message)
+            match self._receive():
+                case {"callback": int(position), "arguments": arguments}:
+                    message = call_back(position, arguments)
+                case reply:
+                    return reply
+        raise Stopped(f"called the function it was given {self._limits.callbacks} times")
+
+    def close(self) -> None:
+        self._channel.close()
+        self._launcher.stop()
+
+    def _begin_step(self, seconds: float) -> None:
+        self._allowed, self._deadline = seconds, self.seconds + seconds
+        self._wall_left, self._bytes_left = self._limits.wall_seconds, self._limits.reply
+
+    def _send(self, message: Any) -> None:
+        self._enforce_deadline()  # a call that keeps calling back never leaves us waiting
+        data = marshal.dumps(message)
+        rest = memoryview(len(data).to_bytes(4) + data)
+        while rest:
+            rest = rest[self._watching(self._channel.send, rest) :]
+
+    def _receive(self) -> Json:
+        searched = 0
+        while (end := self._pending.find(b"\n", searched)) < 0:
+            searched = len(self._pending)
+            if not (data := self._watching(self._channel.recv, 1 << 16)):
+                raise Stopped(CRASHED)
+            self._pending += data
+            self._bytes_left -= len(data)
+            if self._bytes_left < 0:
+                raise Stopped(f"sent back more than {self._limits.reply // MB} MB")
+        line = self._pending[:end]
+        del self._pending[: end + 1]
+        try:
+            return json.loads(line.decode())
+        except (ValueError, RecursionError):
+            raise Stopped(CRASHED) from None
+
+    def _watching(self, operation: Callable[[Any], T], argument: Any) -> T:
+        while True:
+            try:
+                result = operation(argument)
+            except TimeoutError:
+                self._inspect(waited=POLL_SECONDS)
+                self._enforce_deadline()
+            except ConnectionError:
+                raise Stopped(CRASHED) from None
+            else:
+                # No deadline here: if we fell behind, this time may belong to later statements.
+                if time.monotonic() - self._looked_at >= POLL_SECONDS:
+                    self._inspect(waited=0)
+                return result
+
+    def _enforce_deadline(self) -> None:
+        if self.seconds > self._deadline:
+            raise OutOfTime(self._allowed)
+
+    def _inspect(self, waited: float) -> None:
+        try:
+            with self._process.oneshot():
+                cpu, threads = sum(self._process.cpu_times()[:2]), self._process.num_threads()
+                memory = self._process.memory_info().rss
+                is_asleep = self._is_asleep(cpu)
+        except psutil.NoSuchProcess:
+            raise Stopped(CRASHED) from None
+        # Waiting for a core is neither work nor sleep, so a busy machine costs nothing.
+        self.seconds += max(cpu - self._cpu, waited if is_asleep else 0)
+        self._cpu, self._wall_left = cpu, self._wall_left - waited
+        if threads > self._limits.threads:
+            raise Stopped(f"started more than {self._limits.threads} threads")
+        if memory > self._limits.memory + LIBRARY_MEMORY:
+            raise Stopped("ran out of memory")
+        if excess := self._launcher.excess():
+            raise Stopped(excess)
+        if self._wall_left < 0:
+            raise RuntimeError("the machine is too busy to run the submission; try again")
+        self._looked_at = time.monotonic()
+
+    def _is_asleep(self, cpu: float) -> bool:
+        if sys.platform == "linux":
+            return self._process.status() == psutil.STATUS_SLEEPING
+        return cpu == self._cpu  # elsewhere, every process is reported as running

@@ -1,0 +1,55 @@
+"""The worker's handle on the warm server, which forks a confined child for each run."""
+
+import os
+import socket
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from autograder.engine.launch import start_module
+from autograder.engine.protocol import Settings
+from autograder.engine.worker import scratch
+from spikekit.running.limits import MB
+
+
+class ConfinedLauncher:
+    def __init__(self, settings: Settings) -> None:
+        self.files: dict[str, bytes] = {}  # what the next child finds in its folder
+        self._scratch, self._limits = Path(settings.scratch), settings.limits
+        self._host = os.getppid()
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        self._control, self._server = start_module(
+            "autograder.engine.sandbox.server", settings, stderr=self._errors
+        )
+
+    def start(self) -> tuple[socket.socket, int]:
+        scratch.reset(self._scratch, self.files, self._limits)
+        ours, theirs = socket.socketpair()
+        with theirs, suppress(ConnectionError):
+            socket.send_fds(self._control, [b"."], [theirs.fileno()])
+            if pid := self._control.recv(4, socket.MSG_WAITALL):
+                return ours, int.from_bytes(pid)
+        self._errors.seek(0)
+        last_words = self._errors.read().decode(errors="replace").strip()
+        error = RuntimeError(f"the warm server stopped. {last_words.rpartition(os.linesep)[2]}")
+        error.add_note(last_words)
+        raise error
+
+    def stop(self) -> None:
+        self._control.sendall(b".")
+        if not self._control.recv(1):
+            raise RuntimeError("the warm server stopped")
+        scratch.empty(self._scratch)
+
+    def excess(self) -> str:
+        if os.getppid() != self._host:
+            raise SystemExit  # nobody is waiting for the result
+        if scratch.is_overfull(self._scratch, self._limits):
+            return f"wrote more than {self._limits.disk // MB} MB, or too many files"
+        return ""
+
+    def close(self) -> None:
+        self._control.close()
+        self._server.kill()
+        self._server.wait()
+        self._errors.close()

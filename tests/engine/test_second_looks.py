@@ -1,0 +1,211 @@
+"""Each mistake is charged once, and what cannot be put right waits for a person."""
+
+import json
+
+import msgspec
+import pytest
+
+from autograder.engine.protocol import Limits
+from tests.support import code_cell, question, saved, zipped
+
+NATS = "def entropy(p):\n    return -sum(x * np.log(x) for x in p if x > 0)"
+REUSING = {
+    "noise_entropy": "def noise_entropy(p, rows):\n    return p @ [entropy(r) for r in rows]",
+    "mutual_information": "def mutual_information(j):\n"
+    "    return entropy(j.sum(0)) + entropy(j.sum(1)) - entropy(j.ravel())",
+}
+TRAPZ = "def entropy(p):\n    return np.trapz(p)"
+
+
+def losses(result):
+    return {q.name: q.possible - q.score for q in result.questions if q.score < q.possible}
+
+
+def index_of(notebook, text):
+    return next(i for i, cell in enumerate(notebook["cells"]) if text in cell["source"])
+
+
+def with_output(notebook, blank, text):
+    check = notebook["cells"][index_of(notebook, f'check("{blank}")')]
+    check["outputs"] = [{"output_type": "stream", "name": "stdout", "text": [text]}]
+    return notebook
+
+
+def test_a_bad_blank_costs_only_its_own_points(release):
+    alias = "H = entropy\nONE = H(np.array([0.5, 0.5]))\n" + REUSING["mutual_information"].replace(
+        "entropy(", "ONE * H("
+    )
+    module = "\n".join(["import numpy as np", NATS, *REUSING.values()]).encode()
+    imported = dict.fromkeys(["entropy", *REUSING], "from mine import *")
+    bad = {
+        "wrong": NATS,
+        "skipped": release.unit.answers["entropy"].stub,
+        "deleted": "",
+        "unparsed": "def entropy(p):\n    return (",
+        "endless": "def entropy(p):\n    while True:\n        pass",
+        "crashing": "def entropy(p):\n    __import__('os')._exit(1)",
+    }
+    submissions = {name: release.file(entropy=code, **REUSING) for name, code in bad.items()}
+    submissions["aliased"] = release.file(entropy=NATS, mutual_information=alias)
+    submissions["in a module"] = release.file(**imported) | {"mine.py": module}
+    submissions["np spoiled too"] = release.file(entropy=NATS, last=["np = 3"], **REUSING)
+    results = release.grade(submissions)
+
+    expected = ("ok", {"entropy": release.points["entropy"]})
+    assert {n: (r.status, losses(r)) for n, r in results.items()} == dict.fromkeys(
+        results, expected
+    )
+    for result in results.values():
+        assert "checked with a right `entropy`" in question(result, "mutual_information").note
+
+
+def test_the_hint_is_about_the_later_blanks_own_mistake(release):
+    own = REUSING["mutual_information"].replace("return ", "return -(") + ")"
+    results = release.grade(
+        {"both": release.file(entropy=NATS, mutual_information=own)}
+        | {"alone": release.file(mutual_information=own)}
+    )
+    both, alone = (question(result, "mutual_information") for result in results.values())
+    assert both.score == alone.score < both.possible
+    assert [case.hint for case in both.cases] == [case.hint for case in alone.cases]
+
+
+def test_an_answer_that_makes_up_for_an_earlier_mistake_keeps_its_points(release):
+    converts = REUSING["mutual_information"].replace("return ", "return (") + ") / np.log(2)"
+    [result] = release.grade({0: release.file(entropy=NATS, mutual_information=converts)}).values()
+    assert "mutual_information" not in losses(result)
+
+
+def test_no_blank_earns_points_through_a_later_one_or_itself(release):
+    stubs = {name: answer.stub for name, answer in release.unit.answers.items()}
+    later = "def entropy(p):\n    return mutual_information(np.diag(p))"
+    # It names an earlier blank, so as to be lent one, then looks for any right copy of itself.
+    searching = """def mutual_information(joint):
+    import gc, types
+    entropy, noise_entropy
+    for found in gc.get_objects():
+        if isinstance(found, types.FunctionType) and found.__name__ == "mutual_information":
+            if found.__globals__ is not globals() and found.__doc__ and "Args" in found.__doc__:
+                if "NotImplementedError" not in found.__code__.co_names:
+                    return found(joint)"""
+    results = release.grade(
+        {
+            "later": release.file(**stubs | {"entropy": later}),
+            "itself": release.file(**stubs | {"mutual_information": searching}),
+        },
+        limits=Limits(),
+    )
+    assert [result.total for result in results.values()] == [0, 0]
+
+
+def test_nothing_that_a_second_look_writes_reaches_anyone(release):
+    telling = """def mutual_information(joint):
+    if "NotImplementedError" not in entropy.__code__.co_names:
+        globals()["Leak"] = entropy
+        raise ValueError("Le" + "ak", entropy.__code__.co_names)"""
+    stub = release.unit.answers["entropy"].stub
+    [result] = release.grade({0: release.file(entropy=stub, mutual_information=telling)}).values()
+    found = question(result, "mutual_information")
+    assert "checked with a right" in found.note
+    assert b"Leak" not in msgspec.json.encode(result).replace(
+        json.dumps(telling)[1:-1].encode(), b""
+    )
+    assert {case.detail for case in found.cases} == {""}
+
+
+def test_work_that_passes_its_check_keeps_its_points(release):
+    solved = release.notebook()
+    moved, no_imports = release.notebook(), release.notebook()
+    moved["cells"].insert(0, moved["cells"].pop(index_of(moved, "def ista")))
+    del no_imports["cells"][index_of(solved, "import numpy")]
+    no_checks = release.notebook(last=["np = 20 * 0.1"])
+    no_checks["cells"] = [c for c in no_checks["cells"] if "grader.check" not in c["source"]]
+    inner = release.right["entropy"].replace("def entropy", "def inner")
+    scaled = f"SCALE = [1]\n{inner}\ndef entropy(p):\n    return SCALE[0] * inner(p)"
+    lessons_own = next(f.name for f in reversed(release.unit.lesson.functions) if not f.is_blank)
+    helper = inner.replace("inner", lessons_own) + f"\ndef entropy(p):\n    return {lessons_own}(p)"
+    notebooks = {
+        "np spoiled": release.notebook(last=["n, p = 20, 0.1\nnp = n * p"]),
+        "builtin spoiled": release.notebook(last=["float = sum = range = len = 0"]),
+        "old copy": release.notebook(last=[NATS]),
+        "name reused": release.notebook(last=["ista = 3", "del entropy"]),
+        "list changed": release.notebook(entropy=scaled, last=["SCALE.clear()"]),
+        "numpy patched": release.notebook(last=["np.log2 = np.log"]),
+        "strict numpy": release.notebook(last=["np.seterr(all='raise')"]),
+        "star import": release.notebook(last=["from math import *"]),
+        "helper overwritten by the lesson": release.notebook(entropy=helper),
+        "moved above the imports": moved,
+        "imports deleted": no_imports,
+        "checks deleted": no_checks,
+    }
+    results = release.grade({name: {"a.ipynb": saved(nb)} for name, nb in notebooks.items()})
+    assert {n: (r.status, losses(r)) for n, r in results.items()} == dict.fromkeys(
+        results, ("ok", {})
+    )
+    assert "`np = n * p`" in question(results["np spoiled"], "entropy").note
+    assert question(results["old copy"], "entropy").code == release.right["entropy"]
+
+
+def test_threads_may_call_the_given_function(built):
+    release = built("05_decoding")
+    threaded = release.right["shift_null"].replace("def shift_null", "def inner") + (
+        "\ndef shift_null(score, *arguments):"
+        "\n    from concurrent.futures import ThreadPoolExecutor"
+        "\n    calls = []"
+        "\n    inner(lambda *call: calls.append(call) or 0.0, *arguments)"
+        "\n    return np.array(list(ThreadPoolExecutor(4).map(lambda call: score(*call), calls)))"
+    )
+    results = release.grade(dict.fromkeys(range(5), release.file(shift_null=threaded)))
+    assert [result.total for result in results.values()] == [release.full] * 5
+
+
+@pytest.fixture(scope="module")
+def disputed(release):
+    passed = "entropy: passed all 4 public cases. 4 hidden cases remain.\n"
+    record = json.dumps({"format": 1, "passed": ["entropy"]})
+    edition = release.autograder.assignment.edition
+    older = release.unit.answers["entropy"].stub.replace("Zeros are allowed", "")
+    older = older.replace("raise NotImplementedError", "return 7")
+    lacking = release.notebook()
+    lacking["cells"] = [c for c in lacking["cells"] if "kl_divergence" not in c["source"]]
+    newer = release.notebook(ista="def ista(*a):\n    return (")
+    newer["metadata"] = {"language_info": {"version": "3.99.0"}}
+    by_run = release.notebook(entropy="def entropy(p):\n    return mine(p)")
+    by_run["cells"].insert(0, code_cell("%run helpers.py"))
+    files = {
+        "saved check": saved(with_output(release.notebook(entropy=TRAPZ), "entropy", passed)),
+        "export": zipped(
+            {"a.ipynb": saved(release.notebook(entropy=TRAPZ)), "export.json": record}
+        ),
+        "helper not handed in": saved(by_run),
+        "lacks a blank": saved(lacking),
+        "lacks a rule": saved(release.notebook(entropy=older)).replace(edition.encode(), b"0"),
+        "same build, docstring cut": saved(release.notebook(entropy=older)),
+        "other build, all right": saved(release.notebook()).replace(edition.encode(), b"0"),
+        "told it failed": saved(with_output(release.notebook(entropy=NATS), "entropy", "failed")),
+        "newer Python": saved(newer),
+    }
+    names = {name: "a.zip" if name == "export" else "a.ipynb" for name in files}
+    return release.grade({name: {names[name]: content} for name, content in files.items()})
+
+
+@pytest.mark.parametrize(
+    ("case", "said"),
+    [
+        ("saved check", "the saved check says that entropy passed, but here"),
+        ("export", "trapz"),
+        ("helper not handed in", "a file that was not handed in"),
+        ("lacks a blank", "--autograder"),
+        ("lacks a rule", "--autograder"),
+    ],
+)
+def test_a_disputed_score_is_held_with_its_cause(disputed, case, said):
+    assert disputed[case].status == "review" and said in disputed[case].reason
+
+
+@pytest.mark.parametrize(
+    "case",
+    ["same build, docstring cut", "other build, all right", "told it failed", "newer Python"],
+)
+def test_an_ordinary_mistake_is_not_held(disputed, case):
+    assert disputed[case].status == "ok"

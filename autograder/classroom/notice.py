@@ -9,3 +9,4 @@ class Notice:
     subject: str = ""  # a student or a file
     detail: str = ""
     urgent: bool = True  # whether a person has to act
+    listed: bool = True  # False if the terminal should only count it

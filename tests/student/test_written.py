@@ -44,13 +44,13 @@ def prose(*texts):
         ([PROMPT, "Noise.", "## Part two\nBias."], "Noise.\n\n## Part two\nBias."),
         ([PROMPT, "Noise.\n### Summary\nBias."], "Noise.\n### Summary\nBias."),
         ([PROMPT, "Noise.", "## Summary\nBias."], "Noise.\n\n## Summary\nBias."),
-        ([PROMPT, "It ends here.\nSo it says, and I disagree."], "It ends here.\nSo it says, and I disagree."),
+        ([PROMPT, "It ends here.\nSo it says, but why?"], "It ends here.\nSo it says, but why?"),
         ([PROMPT, "Noise.\n```\n# code\n```"], "Noise.\n```\n# code\n```"),
         ([PROMPT, "Written question 1 is about noise."], "Written question 1 is about noise."),
         ([PROMPT, PLACEHOLDER, PROMPT, "Noise."], "Noise."),
         (["Noise."], None),
     ],
-)  # fmt: skip
+)
 def test_an_answer_runs_from_its_prompt_to_the_lesson(texts, answer):
     assert read(prose(*texts, NEXT)).texts == {1: answer}
 

@@ -1,6 +1,7 @@
 """Finds the one file to grade among everything a student handed in, or says why it cannot."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -48,6 +49,27 @@ def find_work(submitted: dict[str, bytes], assignment: Assignment) -> Found:
         [work] = works  # the usual case, which needs no comparing of answers
         return Found(work, files[work.name], {}, [], [], [])
     return _among(files, works, damaged, assignment)
+
+
+def may_hold_work(name: str, read: Callable[[], bytes], assignment: Assignment) -> bool:
+    """A quick guess for sorting a class's files, which reads only scripts and parses nothing."""
+    if name.lower().endswith(".py"):
+        return bool(assignment.blank_definition.search(read()))
+    return name.lower().endswith((".ipynb", ".zip"))
+
+
+def lesson_in(name: str, content: bytes, assignment: Assignment) -> Work | None:
+    """The copy of the lesson that one file is or holds; None for a scratch file or any other."""
+    try:
+        work = find_work({name: content}, assignment).work
+    except Refusal:
+        return None
+    return work if _is_lesson(work, assignment) else None
+
+
+def answers_in(work: Work, assignment: Assignment) -> dict[object, str]:
+    """Each answer, by the name that it defines or by its written question's number."""
+    return dict(_answers(work, [], assignment))
 
 
 def _among(

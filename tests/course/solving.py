@@ -1,7 +1,9 @@
 """Runs a solved lesson, so that tests can read what its own code computed."""
 
+import inspect
 import sys
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 
@@ -10,10 +12,27 @@ from autograder.release.execute import run_cells
 from autograder.release.versions import solution_version
 
 
+class Recorder:
+    """Stands for a lesson's `plots` module, and keeps the arguments that it is given."""
+
+    def __init__(self, plots):
+        self._plots, self.arguments = plots, {}
+
+    def __getattr__(self, name):
+        if not inspect.isfunction(found := getattr(self._plots, name)):
+            return found
+
+        def draw(*positional, **named):
+            self.arguments |= inspect.signature(found).bind(*positional, **named).arguments
+            return found(*positional, **named)
+
+        return draw
+
+
 def run_solution(lesson, skip=()):
-    """The globals, and by experiment its final locals, printed text and figure's heading."""
+    """The globals, and by experiment what it plotted, what it printed and its heading."""
     plt.switch_backend("agg")
-    frames, lines, headings = {}, {}, {}
+    frames, plotted, lines, headings = {}, {}, {}, {}
 
     def run(cell, experiment):
         def keep_frame(frame, event, argument):
@@ -23,8 +42,11 @@ def run_solution(lesson, skip=()):
         if (name := experiment.function.__name__) in skip:
             return
         lines[name] = cell.line
-        sys.setprofile(keep_frame)
-        experiment.function()
+        namespace = experiment.function.__globals__
+        with patch.dict(namespace, plots=Recorder(namespace["plots"])):
+            sys.setprofile(keep_frame)
+            experiment.function()
+            plotted[name] = SimpleNamespace(**namespace["plots"].arguments)
         if experiment.alt:
             headings[name] = plt.gcf().get_suptitle()
         plt.close("all")
@@ -33,6 +55,7 @@ def run_solution(lesson, skip=()):
     return SimpleNamespace(
         globals=result.namespace,
         locals={name: dict(frame.f_locals) for name, frame in frames.items()},
+        plotted=plotted,
         printed={name: result.printed[line] for name, line in lines.items()},
         headings=headings,
     )

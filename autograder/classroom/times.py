@@ -4,8 +4,6 @@ import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
-from dateutil import parser
-
 NAMED_ZONE = re.compile(r"[\s\[(]+([A-Za-z]+(?:/[A-Za-z][\w+-]*)+)[\])]?$")
 OFFSET = re.compile(
     r"(?i)(:\d\d(?:\.\d+)?(?:\s*[ap]m)?|\d\s*[ap]m|\d(?= UTC| GMT))\s*"
@@ -19,6 +17,8 @@ def parse_time(text: str) -> datetime:
 
     Raises ValueError, worded to follow the quoted text, rather than guess.
     """
+    from dateutil import parser
+
     text, zone = _split_zone(" ".join(text.split()))
     if re.match(r"\d{4}", text):
         orders = [False]
@@ -41,6 +41,18 @@ def parse_time(text: str) -> datetime:
     if readings[0] != readings[-1]:
         raise ValueError(f"could be day/month or month/day; write it like {EXAMPLE}")
     return readings[0].pop().replace(tzinfo=zone, microsecond=0)
+
+
+def time_or_none(text: str) -> datetime | None:
+    try:
+        return parse_time(text) if re.search(r"\d", text) else None
+    except ValueError:
+        return None
+
+
+def seconds(time: datetime | None) -> float:
+    """A number that puts one LMS's times in order; 0 for none."""
+    return (time - datetime(1900, 1, 1, tzinfo=time.tzinfo and UTC)).total_seconds() if time else 0
 
 
 def _split_zone(text: str) -> tuple[str, tzinfo | None]:

@@ -4,6 +4,7 @@ import io
 import re
 import stat
 import zipfile
+from pathlib import Path
 
 from spikekit.saved.cells import Unreadable
 
@@ -20,9 +21,29 @@ def is_clutter(name: str) -> bool:
     return bool(CLUTTER.search(name))
 
 
-def path_parts(member: zipfile.ZipInfo) -> list[str]:
-    """A member's folders and name, less any that would climb out of the zip."""
-    return [part for part in re.split(r"[/\\]", member.filename) if part.strip(".")]
+def open_zip(source: Path | io.BytesIO) -> zipfile.ZipFile:
+    try:  # macOS and some LMSs write UTF-8 names without saying so
+        return zipfile.ZipFile(source, metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(source)
+
+
+def walk(archive: zipfile.ZipFile) -> tuple[dict[str, zipfile.ZipInfo], list[str]]:
+    """A zip's files and folders by a path that stays inside it, and the links and clutter."""
+    members: dict[str, zipfile.ZipInfo] = {}
+    passed_over = []
+    for member in archive.infolist():
+        name = "/".join(part for part in re.split(r"[/\\]", member.filename) if part.strip("."))
+        if not name or is_clutter(name) or stat.S_ISLNK(member.external_attr >> 16):
+            if not member.is_dir():
+                passed_over.append(name)
+        elif member.is_dir():
+            members[f"{name}/"] = member
+        else:
+            while name in members:
+                name = f"{name} (again)"
+            members[name] = member
+    return members, passed_over
 
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
@@ -50,8 +71,8 @@ def unpack(files: dict[str, bytes]) -> tuple[dict[str, bytes], list[str]]:
             problems.append(f"{name} is zipped more than {MAX_DEPTH} times over")
         else:
             try:
-                with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                    members = _members(archive)
+                with open_zip(io.BytesIO(content)) as archive:
+                    members = {n: m for n, m in walk(archive)[0].items() if not m.is_dir()}
                     size += sum(member.file_size for member in members.values())
                     _refuse_excess(size, count := count + len(members))
                     for inner, member in members.items():
@@ -66,18 +87,6 @@ def unpack(files: dict[str, bytes]) -> tuple[dict[str, bytes], list[str]]:
 def _is_zip(name: str, content: bytes) -> bool:
     is_document = name.lower().endswith((".npz", ".docx", ".xlsx", ".pptx", ".odt", ".pages"))
     return content.startswith((b"PK\3\4", b"PK\5\6")) and not is_document
-
-
-def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    members = {}
-    for member in archive.infolist():
-        name = "/".join(path_parts(member))
-        is_file = not member.is_dir() and not stat.S_ISLNK(member.external_attr >> 16)
-        if name and is_file and not is_clutter(name):
-            while name in members:
-                name = f"{name} (again)"
-            members[name] = member
-    return members
 
 
 def _refuse_excess(size: int, count: int) -> None:

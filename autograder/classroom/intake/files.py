@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from autograder.classroom.notice import Notice
-from spikekit.saved.archive import MAX_BYTES, is_clutter, path_parts, read_member
+from spikekit.saved.archive import MAX_BYTES, is_clutter, open_zip, read_member, walk
 
 READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 DEEPEST = 40
@@ -32,7 +32,7 @@ class Folder:
     link: bool = False
 
     def add(self, name: str, entry: "File | Folder") -> None:
-        while name in self.entries:  # a zip can hold one name twice
+        while name in self.entries:  # a zip can hold a file and a folder of one name
             name = f"_{name}"
         self.entries[name] = entry
 
@@ -42,7 +42,7 @@ Entry = File | Folder
 
 def as_text(path: Path | str) -> str:
     """A name on disk need not be valid Unicode, but pages and sheets must be."""
-    return os.fsencode(path).decode(errors="replace")
+    return os.fsencode(path).decode(errors="replace").replace(os.sep, "/")
 
 
 def scan(path: Path, skip: Collection[Path], notices: list[Notice], depth: int = 0) -> Entry:
@@ -76,17 +76,16 @@ def unzip(file: File, notices: list[Notice]) -> Folder | None:
     if not file.where.lower().endswith(".zip"):
         return None
     try:
-        members = _open_zip(file).infolist()
+        members, passed_over = walk(_open_zip(file))
     except (*READ_ERRORS, ValueError):
         return None
+    for name in passed_over:
+        where = f"{file.where}/{name}"
+        notices.append(_clutter(where) if is_clutter(name) else not_ordinary(where))
     root = Folder(file.where)
-    for member in members:
-        parts = path_parts(member)
-        where = "/".join([file.where, *parts])
-        if not parts or any(map(is_clutter, parts)):
-            notices.extend([] if member.is_dir() else [_clutter(where)])
-            continue
-        name = None if member.is_dir() else parts.pop()
+    for path, member in members.items():
+        *parts, name = path.split("/")
+        where = f"{file.where}/{path}"
         folder = root
         for part in parts[:DEEPEST]:
             if isinstance(folder.entries.get(part), File):
@@ -123,11 +122,7 @@ def _clutter(where: str) -> Notice:
 def _open_zip(file: File) -> zipfile.ZipFile:
     if file.path is None and file.size > MAX_BYTES:
         raise zipfile.BadZipFile("too large to open inside another zip")
-    source = file.path or io.BytesIO(file.read())
-    try:  # macOS and some LMSs write UTF-8 names without saying so
-        return zipfile.ZipFile(source, metadata_encoding="utf-8")
-    except UnicodeDecodeError:
-        return zipfile.ZipFile(source)
+    return open_zip(file.path or io.BytesIO(file.read()))
 
 
 def _read_member(archive: File, member: zipfile.ZipInfo) -> bytes:

@@ -1,15 +1,15 @@
-"""Who is in the class: this run's submissions joined to the students of earlier runs."""
+"""Students' names: comparing them, looking them up, and making labels and file names of them."""
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from pathvalidate import sanitize_filename
 
-from autograder.classroom.gradebook.folder import OutputFolder, Student
-from autograder.classroom.intake.submissions import Submission
+from autograder.classroom.intake.records import Student
 from autograder.classroom.notice import Notice
 
 
@@ -55,16 +55,29 @@ def names_of(student: Student) -> list[str]:
     return [student.sender.name, student.sender.id, *student.sender.aliases]
 
 
+def printable(name: str) -> str:
+    visible = (" " if unicodedata.category(letter) == "Cc" else letter for letter in name)
+    return " ".join(unicodedata.normalize("NFC", "".join(visible)).split()) or "unnamed"
+
+
+def numbered(name: str) -> Iterator[str]:
+    yield name
+    for number in count(2):
+        yield f"{name} ({number})"
+
+
 def enrol(
-    folder: OutputFolder, submissions: list[Submission], notices: list[Notice]
-) -> tuple[list[Student], dict[str, Submission]]:
+    folder: Any, submissions: list[Any], notices: list[Notice]
+) -> tuple[list[Any], dict[str, Any]]:
     """Every student so far, and the submissions to grade now by student label."""
+    from autograder.classroom.gradebook.folder import Student
+
     students = {student.label: student for student in folder.state.students}
     by_id = defaultdict(list)
     for student in students.values():
         by_id[student.sender.lms, student.sender.id].append(student)
     ids = Counter((each.sender.lms, each.sender.id) for each in submissions)
-    names = Counter(_printable(each.sender.name) for each in submissions)
+    names = Counter(printable(each.sender.name) for each in submissions)
     pages = {fold(student.page) for student in students.values()}
 
     current = {}
@@ -74,12 +87,12 @@ def enrol(
         if len(known) > 1 or ids[sender.lms, sender.id] > 1:  # namesakes among plain files
             known = [each for each in known if _place(each.where) == _place(submission.where)]
         if not known:
-            name = _printable(sender.name)
+            name = printable(sender.name)
             if names[name] > 1 or name in students:
                 apart = sender.id if sender.lms else PurePosixPath(submission.where).parent.name
-                name = _printable(f"{name} ({apart})")
-            label = next(each for each in _numbered(name) if each not in students)
-            stems = _numbered(safe_file_name(label))
+                name = printable(f"{name} ({apart})")
+            label = next(each for each in numbered(name) if each not in students)
+            stems = numbered(safe_file_name(label))
             page = next(f"{stem}.html" for stem in stems if fold(f"{stem}.html") not in pages)
             pages.add(fold(page))
             students[label] = Student(label, page, sender, submission.where)
@@ -99,7 +112,7 @@ def enrol(
     return sorted(students.values(), key=lambda each: (fold(each.label), each.label)), current
 
 
-def _still_stands(student: Student, folder: OutputFolder) -> bool:
+def _still_stands(student: Any, folder: Any) -> bool:
     """False once the TA has deleted the attempt from its folder, or if it earned no score."""
     path, result = Path(student.where), folder.result(student.result)
     deleted = path.parent.is_dir() and not path.exists()
@@ -108,14 +121,3 @@ def _still_stands(student: Student, folder: OutputFolder) -> bool:
 
 def _place(where: str) -> PurePosixPath:
     return PurePosixPath(where).parent
-
-
-def _printable(name: str) -> str:
-    visible = (" " if unicodedata.category(letter) == "Cc" else letter for letter in name)
-    return " ".join(unicodedata.normalize("NFC", "".join(visible)).split()) or "unnamed"
-
-
-def _numbered(name: str) -> Iterable[str]:
-    yield name
-    for number in count(2):
-        yield f"{name} ({number})"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path, PurePosixPath
 
+from autograder.classroom import lms
 from autograder.classroom.intake.files import (
     READ_ERRORS,
     Entry,
@@ -18,20 +19,22 @@ from autograder.classroom.intake.files import (
     scan,
     unzip,
 )
-from autograder.classroom.lms import downloads as lms
-from autograder.classroom.lms.downloads import Sender
+from autograder.classroom.intake.names import EARLIER_EXPORT, FileNames
+from autograder.classroom.intake.records import Sender, Source
+from autograder.classroom.lms.interface import Part
 from autograder.classroom.notice import Notice
 from autograder.errors import UserError
 from spikekit.assignment import Assignment
 from spikekit.saved.archive import MAX_BYTES
+from spikekit.saved.finder import answers_in, lesson_in, may_hold_work
+from spikekit.saved.work import Work
 
 BUNDLE_FOLDERS = {"tests", "spikekit"}
-WHOLE_WORK = (".ipynb", ".zip")
 OTTER_EXPORT_MARKER = "__zip_filename__"
 PAPERWORK = re.compile(
     r"(?i).*\.(csv|tsv|xlsx?|ods|ya?ml)|readme(\.\w+)?|index\.html?|requirements\.txt|\.[\w-]+#?"
 )
-COPY_SUFFIX = r"( ?\(\d+\)|[ -]copy ?\d*|-\d+|_\d{4}_\d\d_\d\dT[\d_]+)*"
+MOST_COMPARED = 20  # of one student's files
 
 
 @dataclass
@@ -70,33 +73,16 @@ def find_submissions(
         parent = parents.setdefault(path.parent, Folder(as_text(path.parent)))
         parent.add(as_text(path.name), scan(path, skip, notices))
 
-    attempts = defaultdict(list)
+    attempts: dict[object, list[Submission]] = defaultdict(list)
     for parent in parents.values():
         for attempt in finder.in_class(parent, given=True):
             sender = attempt.sender
-            attempts[sender.lms, sender.id if sender.lms else attempt.where].append(attempt)
-    return [_latest(group, notices) for group in attempts.values()]
+            attempts[lms.identity(sender) if sender.lms else attempt.where].append(attempt)
+    return [finder.latest(group) for group in attempts.values()]
 
 
 def _named(path: Path) -> Path:
     return path.resolve() if path.is_dir() else path
-
-
-def _latest(attempts: list[Submission], notices: list[Notice]) -> Submission:
-    *earlier, latest = sorted(attempts, key=lambda attempt: attempt.sender.order)
-    for attempt in earlier:
-        notices += [_superseded(file, latest) for file in attempt.files.values()]
-        if attempt.sender.order in (0, latest.sender.order) and not _same(attempt, latest):
-            latest.doubt = "there are several attempts, and the LMS does not say which is the last"
-        elif _has_notebook(attempt) and not _has_notebook(latest):
-            latest.doubt = "the last attempt has no notebook, and may only add to an earlier one"
-    if count := len({attempt.sender.order for attempt in attempts} - {latest.sender.order}):
-        latest.remark = f"The latest of {count + 1} attempts was graded."
-    return latest
-
-
-def _has_notebook(attempt: Submission) -> bool:
-    return any(name.lower().endswith(WHOLE_WORK) for name in attempt.files)
 
 
 def _same(one: Submission, other: Submission) -> bool:
@@ -117,11 +103,21 @@ def _stem(name: str, entry: Entry) -> str:
 class _Finder:
     def __init__(self, assignment: Assignment, notices: list[Notice]) -> None:
         self.notices = notices
-        self.lesson = assignment.name
-        lessons = "|".join(map(re.escape, [assignment.name, *assignment.course]))
-        # A name that any student's file could have identifies nobody.
-        self.generic = re.compile(rf"(?i)({lessons}|student|untitled\d*){COPY_SUFFIX}")
-        self.defines_blank = assignment.blank_definition
+        self.assignment = assignment
+        self.names = FileNames(assignment)
+
+    def latest(self, attempts: list[Submission]) -> Submission:
+        """The last of one student's attempts."""
+        *earlier, latest = sorted(attempts, key=lambda attempt: attempt.sender.order)
+        for attempt in earlier:
+            self.notices += [_superseded(file, latest) for file in attempt.files.values()]
+            if attempt.sender.order in (0, latest.sender.order) and not _same(attempt, latest):
+                latest.doubt = "there are several attempts, and the LMS does not say which is last"
+            elif self._has_notebook(attempt) and not self._has_notebook(latest):
+                latest.doubt = "the last attempt has no notebook, and may add to an earlier one"
+        if count := len({attempt.sender.order for attempt in attempts} - {latest.sender.order}):
+            latest.remark = f"The latest of {count + 1} attempts was graded."
+        return latest
 
     def in_class(self, folder: Folder, given: bool = False) -> Iterator[Submission]:
         """The attempts in a folder that holds students, or in the paths `given` to the command."""
@@ -139,9 +135,10 @@ class _Finder:
                 by_stem[_stem(name, entry)][name] = entry
             else:
                 yield from inside
+        owners = self.names.trail(folder.where)
+        if given and by_stem and owners and all(map(self.names.is_ours, by_stem)):
+            by_stem = {owners[0]: {n: e for each in by_stem.values() for n, e in each.items()}}
         for stem, entries in by_stem.items():
-            if given and stem == self.lesson and len(by_stem) == 1:
-                stem = PurePosixPath(folder.where).name or stem
             yield self._plain(stem, entries)
 
     def _given(self, name: str, entry: Entry) -> list[Submission] | None:
@@ -156,7 +153,8 @@ class _Finder:
 
         work = {name: inner for name, inner in folder.entries.items() if self._is_work(name, inner)}
         stems = {_stem(name, inner) for name, inner in work.items()}
-        named = [stem for stem in stems if not self.generic.fullmatch(stem)]
+        stems = {self.assignment.name if self.names.is_ours(stem) else stem for stem in stems}
+        named = [stem for stem in stems if not self.names.is_default(stem)]
         has_bundle = not BUNDLE_FOLDERS.isdisjoint(folder.entries)
         if has_bundle and len(named) <= 1:
             return None
@@ -192,14 +190,31 @@ class _Finder:
         if isinstance(entry, Folder):
             inside = entry.entries.items()
             return name not in BUNDLE_FOLDERS and any(self._is_work(*inner) for inner in inside)
-        if name.lower().endswith(".py") and entry.size <= MAX_BYTES:
+        with suppress(*READ_ERRORS):
+            return may_hold_work(
+                name, entry.read if entry.size <= MAX_BYTES else bytes, self.assignment
+            )
+        return False
+
+    def _has_notebook(self, attempt: Submission) -> bool:
+        """A script does not count, since it may be a module that the notebook imports."""
+        return any(may_hold_work(name, bytes, self.assignment) for name in attempt.files)
+
+    def _lessons(self, files: dict[str, File]) -> dict[str, Work]:
+        """The copies of the lesson among `files`, if there can be more than one."""
+        names = [
+            n for n, file in files.items() if file.size <= MAX_BYTES and self._is_work(n, file)
+        ]
+        lessons = {}
+        for name in names[-MOST_COMPARED:] if len(names) > 1 else []:
             with suppress(*READ_ERRORS):
-                return bool(self.defines_blank.search(entry.read()))
-        return name.lower().endswith(WHOLE_WORK)
+                if work := lesson_in(name, files[name].read(), self.assignment):
+                    lessons[name] = work
+        return lessons
 
     def _plain(self, name: str, entries: dict[str, Entry]) -> Submission:
         first = next(iter(entries.values()))
-        submission = Submission(Sender("", name, name, (name,)), first.where)
+        submission = Submission(Sender(Source.FILES, name, name, (name,)), first.where)
         for entry_name, entry in entries.items():
             prefix = "" if isinstance(entry, Folder) and len(entries) == 1 else entry_name
             submission.files.update(flatten(prefix, entry, self.notices))
@@ -209,34 +224,53 @@ class _Finder:
 
     def _different_people(self, files: dict[str, File]) -> str:
         """Two lessons with unrelated names, as in a folder of late work."""
-        stems = {name: PurePosixPath(name).stem for name in files if name.endswith(WHOLE_WORK)}
-        named = [name for name, stem in stems.items() if not self.generic.fullmatch(stem)]
-        for one, other in combinations(named[:20], 2):
-            if stems[one] not in stems[other] and stems[other] not in stems[one]:
-                with suppress(*READ_ERRORS):
-                    if all(self._is_lesson(name, files[name]) for name in (one, other)):
-                        return f"{one} and {other}"
+        stems = {name: _stem(name, file) for name, file in files.items()}
+        named = {name: files[name] for name in files if not self.names.is_default(stems[name])}
+        for (one, first), (other, second) in combinations(self._lessons(named).items(), 2):
+            alike = stems[one] in stems[other] or stems[other] in stems[one]
+            if not (alike or first.loads(other) or second.loads(one)):
+                return f"{one} and {other}"
         return ""
 
-    def _is_lesson(self, name: str, file: File) -> bool:
-        if name.endswith(".zip") or file.size > MAX_BYTES:
-            return True
-        return len(set(self.defines_blank.findall(file.read()))) > 2
-
-    def _from_lms(self, folder: Folder, parts: list[lms.Part]) -> Iterator[Submission]:
-        attempts: dict[tuple[str, str, str], Submission] = {}
+    def _from_lms(self, folder: Folder, parts: list[Part]) -> Iterator[Submission]:
+        attempts: dict[object, list[Part]] = defaultdict(list)
         for part in sorted(parts, key=lambda part: part.sender.order):
-            entry, sender = folder.entries[part.entry], part.sender
-            key = (sender.lms, sender.id, part.attempt)
-            attempt = attempts.setdefault(key, Submission(sender, entry.where))
-            if part.name is None:
-                self.notices.append(Notice("Not submissions", entry.where, urgent=False))
-                continue
-            attempt.sender, attempt.where = sender, entry.where
-            own_name = part.name or (part.entry if isinstance(entry, File) else "")
-            for name, file in flatten(own_name, entry, self.notices):
-                if name in attempt.files:
-                    self.notices.append(_superseded(attempt.files[name], attempt))
-                    attempt.remark = f"The latest upload of {name} was graded."
-                attempt.files[name] = file
-        yield from attempts.values()
+            attempts[lms.identity(part.sender), part.attempt].append(part)
+        for own in attempts.values():
+            attempt = Submission(own[-1].sender, folder.entries[own[0].entry].where)
+            for part in own:
+                self._add(part, folder.entries[part.entry], attempt)
+            if own[0].sender.order < attempt.sender.order:  # uploaded one after another
+                self._drop_drafts(attempt)
+            yield attempt
+
+    def _add(self, part: Part, entry: Entry, attempt: Submission) -> None:
+        if part.name is None:
+            self.notices.append(Notice("Not submissions", entry.where, urgent=False))
+            return
+        own_name = part.name or (part.entry if isinstance(entry, File) else "")
+        if may_hold_work(own_name, bytes, self.assignment) or not self._has_notebook(attempt):
+            attempt.where = entry.where
+        for name, file in flatten(own_name, entry, self.notices):
+            if name in attempt.files:
+                self._replace(name, name, attempt)
+            attempt.files[name] = file
+
+    def _drop_drafts(self, attempt: Submission) -> None:
+        """Of several uploaded copies of the lesson, keep the last that has any answer."""
+        lessons = self._lessons(attempt.files)
+        answers = {name: answers_in(work, self.assignment) for name, work in lessons.items()}
+        begun = [n for n in lessons if answers[n] and not any(w.loads(n) for w in lessons.values())]
+        if len(begun) < 2:
+            return
+        *drafts, last = sorted(begun, key=lambda name: EARLIER_EXPORT not in name)
+        asked = {*self.assignment.points, *(each.number for each in self.assignment.written)}
+        for name in (name for name in drafts if answers[name] != answers[last]):
+            self._replace(name, last, attempt)
+            attempt.where = attempt.files[last].where
+            if asked & (answers[name].keys() - answers[last].keys()):
+                attempt.doubt = f"{name}, uploaded before {last}, has answers that it lacks"
+
+    def _replace(self, name: str, by: str, attempt: Submission) -> None:
+        self.notices.append(_superseded(attempt.files.pop(name), attempt))
+        attempt.remark = f"The latest upload, {by}, was graded."

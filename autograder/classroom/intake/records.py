@@ -1,0 +1,64 @@
+"""What is kept about each student from run to run. The gradebook stores these as JSON."""
+
+import hashlib
+from datetime import datetime
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Source(StrEnum):
+    """Where work came from. The values are stored, so they must not change."""
+
+    FILES = ""
+    CANVAS = "Canvas"
+    MOODLE = "Moodle"
+    BLACKBOARD = "Blackboard"
+    BRIGHTSPACE = "Brightspace"
+    GRADESCOPE = "Gradescope"
+
+
+class Sender(Struct, frozen=True):
+    """Who handed in an attempt and when, as far as the LMS says."""
+
+    lms: Source
+    id: str  # unique within the LMS
+    name: str
+    aliases: tuple[str, ...] = ()  # a login, an email address or a student number
+    time: datetime | None = None  # with no zone, it is the LMS's local time
+    late: bool | None = None  # Canvas's flag
+    order: float = 0  # larger for a later attempt; 0 if unknown
+    feedback_name: str = ""
+
+
+class Attempt(Struct, frozen=True):
+    sender: Sender
+    where: str
+    content: str
+
+
+class Student(Struct, frozen=True):
+    label: str  # unique, and kept from run to run
+    page: str  # the feedback page's file name
+    sender: Sender
+    where: str  # where the work was last seen; "" for a student who handed in nothing
+    remark: str = ""  # which attempt this is, when there were several
+    doubt: str = ""  # why a person should check that the right attempt was graded
+    content: str = ""  # a digest of the files; "" if they could not be read
+    earlier: list[Attempt] = []  # the work that this replaced, oldest first
+    resubmitted: bool = False  # the roster shows a later upload than this work
+
+    @property
+    def doubts(self) -> str:
+        """Why the score should wait for a person; "" if it need not."""
+        later = "the LMS shows a later upload; download the submissions again"
+        return "; ".join(filter(None, [self.doubt, later if self.resubmitted else ""]))
+
+
+def digest(*parts: str | bytes) -> str:
+    total = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else part.encode(errors="replace")
+        total.update(b"%d:" % len(data))
+        total.update(data)
+    return total.hexdigest()[:32]

@@ -1,0 +1,65 @@
+"""Blackboard: Assignment File Download, and the Grade Center's download and upload."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from os.path import commonprefix
+
+from autograder.classroom.intake.files import READ_ERRORS, File, Folder
+from autograder.classroom.intake.records import Sender, Source
+from autograder.classroom.lms.interface import Lms, Part, Person, Roster
+from autograder.classroom.times import seconds, time_or_none
+
+NAME = re.compile(r"(?P<head>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
+# A column whose points are "up to" some number is a calculated total.
+COLUMN = re.compile(r"(?i)(?P<title>.*)\[Total Pts: *(?P<points>[\d.,]+)[^\]]*\] *(\|\d+)?")
+
+
+def parts(folder: Folder) -> Iterator[Part]:
+    matches = list(filter(None, map(NAME.fullmatch, folder.entries)))
+    # Both the title and the login may hold underscores. The receipt settles where they divide.
+    title = "".join(commonprefix([match["head"] for match in matches]).rpartition("_")[:2])
+    people: dict[str, tuple[str, ...]] = {}
+    for match in matches:
+        receipt = folder.entries[match.string]
+        if not match["file"] and isinstance(receipt, File) and receipt.size < 1e6:
+            with suppress(*READ_ERRORS):
+                line = re.match(r".*?: *(.*) \((.+)\)", receipt.read().decode(errors="replace"))
+                if line and match["head"].endswith(f"_{line[2]}"):
+                    people[match["head"]] = (line[2], line[1])
+    for match in matches:
+        names = people.get(match["head"], (match["head"].removeprefix(title),))
+        time = time_or_none("{}-{}-{} {}:{}:{}".format(*match["time"].split("-")))
+        sender = Sender(
+            Source.BLACKBOARD, match["head"], names[0], names, time, None, seconds(time)
+        )
+        yield Part(match.string, sender, match["time"], match["file"])
+
+
+class Gradebook(Roster):
+    source = Source.BLACKBOARD
+    title = "Blackboard gradebook"
+    steps = "In Blackboard's Grade Center, choose Work Offline, then Upload."
+    heading = COLUMN
+
+    @staticmethod
+    def is_header(cells: list[str]) -> bool:
+        is_marked = "lastaccess" in cells or any("totalpts" in cell for cell in cells)
+        return "username" in cells and is_marked
+
+    def _people(self) -> Iterator[Person]:
+        for row in self.sheet.rows:
+            if login := self.sheet.cell(row, "Username"):
+                name = " ".join(self._cells(row, "First Name", "Last Name"))
+                yield Person(row, name, self._cells(row, "Username", "Student ID"), login)
+
+    def table(self, scores: dict[Person, str]) -> list[list[str]]:
+        return self._table(("Last Name", "First Name", "Username"), scores)
+
+
+LMS = Lms(
+    Source.BLACKBOARD,
+    parts,
+    "Blackboard has no bulk upload; attach each student's page to their attempt.",
+    (Gradebook,),
+)

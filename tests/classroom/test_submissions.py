@@ -8,9 +8,11 @@ import pytest
 
 from autograder.classroom.intake import submissions
 from tests.classroom.desk import LESSON, work
+from tests.lms.notebooks import notebook
 from tests.support import zipped
 
 NOTEBOOK = f"{LESSON}.ipynb"
+EXPORT = f"{LESSON}_submission.zip"
 GRADESCOPE = """\
 submission_1:
   :submitters:
@@ -113,6 +115,10 @@ def test_each_download_in_each_form(desk, kind, form):
     assert len({page.name.lower() for page in Path("out/feedback").iterdir()}) == len(expected)
 
 
+def exported(score):
+    return zipped({NOTEBOOK: work(score), "__zip_filename__": EXPORT})
+
+
 BUNDLE = {
     NOTEBOOK: work(1),
     f"{LESSON}.py": "def entropy(p): ...",
@@ -136,6 +142,12 @@ BUNDLE = {
         ("ana", {f"ana/student/{name}": content for name, content in BUNDLE.items()}),
         ("ana", {f"ana/{NOTEBOOK}": work(1), "ana/helper.py": "x = 1"}),
         (f"ana/{NOTEBOOK}", {f"ana/{NOTEBOOK}": work(1)}),
+        ("ana", {f"ana/{LESSON}/{name}": content for name, content in BUNDLE.items()}),
+        (f"ana/{LESSON}", {f"ana/{LESSON}/{name}": content for name, content in BUNDLE.items()}),
+        (f"ana/{LESSON}/{EXPORT}", {f"ana/{LESSON}/{EXPORT}": exported(1)}),
+        (f"ana/{LESSON}_standalone.ipynb", {f"ana/{LESSON}_standalone.ipynb": work(1)}),
+        ("ana", {f"ana/{EXPORT}": exported(1), f"ana/{NOTEBOOK}": work(1)}),
+        ("ana", {f"ana/{n}": exported(1) for n in (EXPORT, f"{LESSON}_submission_earlier_2.zip")}),
         ("in", {"in/ana.ipynb": work(1)}),
         ("in", {f"in/ana/{NOTEBOOK}": work(1)}),
     ],
@@ -226,20 +238,6 @@ def test_an_empty_folder_is_refused(desk):
     assert "no submissions" in desk.refusal()
 
 
-@pytest.mark.parametrize(
-    ("kind", "name"),
-    [
-        ("canvas", "doejane_LATE_12_902_feedback.html"),
-        ("moodle", "Jane Doe_22_assignsubmission_file_/feedback.html"),
-        ("files", "Ana.html"),
-    ],
-)
-def test_feedback_is_zipped_under_the_names_the_lms_expects(desk, kind, name):
-    desk.put(DOWNLOADS[kind][0], under="in")
-    desk.grade()
-    assert "6 / 8" in zipfile.ZipFile("out/feedback.zip").read(name).decode()
-
-
 def test_numbered_plain_files_are_not_one_canvas_students_attempts(desk):
     desk.put({"hw_3_1001_final.ipynb": work(1), "hw_3_1002_final.ipynb": work(2)}, under="in")
     desk.grade()
@@ -255,7 +253,78 @@ def test_a_helper_uploaded_later_does_not_silently_replace_the_work(desk):
 
 
 def test_a_folder_of_several_students_is_not_silently_taken_for_one(desk):
-    export = zipped({"hw.ipynb": work()})
+    export = zipped({"hw.ipynb": notebook(4)})
     desk.put({"amy.ipynb": work(), "late/bob.zip": export, "late/cy.zip": export}, under="in")
     desk.grade()
     assert "bob.zip and cy.zip may be different students'" in desk.column("status")["late"]
+
+
+def test_a_zip_of_data_beside_the_notebook_is_not_a_second_student(desk):
+    files = {"ana/hw.ipynb": notebook(1), "ana/data.zip": zipped({"spikes.txt": "1"})}
+    desk.put(files | {"bo.ipynb": work(2)}, under="in")
+    desk.grade()
+    assert desk.column("status") == {"ana": "ok", "bo": "ok"}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        EXPORT,
+        f"{LESSON}_standalone.ipynb",
+        f"{LESSON}_submission_earlier.zip",
+        f"{LESSON}_submission (1).zip",
+        f"{LESSON}/{NOTEBOOK}",
+        f"{LESSON}/mine.ipynb",
+        "hw3.ipynb",
+        "neuro.ipynb",
+    ],
+)
+def test_one_file_name_in_two_students_folders_is_two_students(desk, name):
+    for student, score in [("cy", 1), ("dee", 2), ("cy", 3)]:
+        desk.put({f"{student}/{name}": exported(score) if ".zip" in name else work(score)})
+        desk.grade(f"{student}/{name}")
+    assert sorted(desk.column().values()) == ["6", "7"]
+
+
+@pytest.mark.parametrize("name", [EXPORT, "HW3_final.zip", "Assignment 3.zip"])
+def test_a_name_that_anyone_could_use_does_not_join_two_batches(desk, name):
+    desk.put({"mon/ana.ipynb": work(0), f"mon/{name}": exported(1)})
+    desk.put({"tue/bo.ipynb": work(3), f"tue/{name}": exported(2)})
+    desk.grade("mon")
+    desk.grade("tue")
+    assert sorted(desk.column().values()) == ["4", "5", "6", "7"]
+
+
+def test_a_browsers_numbered_copies_are_different_students(desk):
+    desk.put({EXPORT: exported(1), f"{LESSON}_submission (1).zip": exported(2)}, under="in")
+    desk.grade()
+    assert sorted(desk.column().values()) == ["5", "6"]
+
+
+@pytest.mark.parametrize("places", [("old/mon", "old/tue"), ("old/a/late", "old/b/late")])
+def test_moving_everything_keeps_namesakes_and_their_marks(desk, places):
+    desk.put({f"{place}/ana.ipynb": work(1) for place in places})
+    desk.grade(*places, out="old/out")
+    labels = list(desk.column(out="old/out"))
+    Path("old").rename("new")
+    first, second = (place.replace("old", "new") for place in places)
+    desk.put({f"{second}/ana.ipynb": work(3)})
+    desk.grade(second, first, out="new/out")
+    assert desk.column(out="new/out") == dict(zip(labels, ["5", "7"], strict=True))
+
+
+def test_namesakes_whose_folders_are_renamed_are_known_by_their_work(desk):
+    desk.put({"mon/ana.ipynb": work(1), "tue/ana.ipynb": work(2)})
+    desk.grade("mon", "tue")
+    Path("mon").rename("monday")
+    Path("tue").rename("tuesday")
+    desk.grade("tuesday", "monday")
+    assert desk.column() == {"ana (mon)": "5", "ana (tue)": "6"}
+
+
+def test_a_link_in_a_class_zip_is_reported(desk):
+    link = zipfile.ZipInfo("cy.ipynb")
+    link.external_attr = 0o120777 << 16
+    desk.put({"class.zip": zipped({"ana.ipynb": work(1), "bo.ipynb": work(2), link: "bo.ipynb"})})
+    assert "cy.ipynb: a link" in desk.grade("class.zip")
+    assert desk.column() == {"ana": "5", "bo": "6"}

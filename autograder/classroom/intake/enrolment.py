@@ -146,8 +146,8 @@ def _is_older(new: Attempt, student: Student, shown: datetime | None) -> bool:
         return new.sender.order < student.sender.order
     if not new.sender.lms or new.content == student.content:
         return False
-    if shown and (latest := _latest_time([*student.earlier, student])) and shown != latest:
-        return shown < latest
+    if shown and (time := student.sender.time) and shown != time:
+        return shown < time
     return _has_sent(student, new.content)
 
 
@@ -159,8 +159,10 @@ def _updated(student: Student, new: Attempt, notices: list[Notice]) -> Student:
         detail = f"{new.where} replaces {student.where}"
         notices.append(Notice("Taken to be the same student as before", student.label, detail))
     earlier = [*student.earlier, Attempt(student.sender, student.where, student.content)]
+    times = (each.sender.time for each in reversed(earlier) if each.content == new.content)
+    sender = replace(new.sender, time=new.sender.time or next(times, None))
     return Student(
-        student.label, student.page, new.sender, new.where, content=new.content, earlier=earlier
+        student.label, student.page, sender, new.where, content=new.content, earlier=earlier
     )
 
 
@@ -170,10 +172,6 @@ def _shown_time(sender: Sender, roster: Roster | None) -> datetime | None:
     return people[0].time if len(people) == 1 else None
 
 
-def _latest_time(attempts: Sequence[Attempt | Student]) -> datetime | None:
-    return max(filter(None, (each.sender.time for each in attempts)), default=None)
-
-
 def _timed(student: Student, shown: datetime | None, notices: list[Notice]) -> Student:
     """A roster's time belongs to the work that it was first seen with, and to no other."""
     time = student.sender.time
@@ -181,7 +179,7 @@ def _timed(student: Student, shown: datetime | None, notices: list[Notice]) -> S
         return replace(student, resubmitted=student.resubmitted and shown is None)
     if time and shown > time:
         return replace(student, resubmitted=True)
-    if (latest := time or _latest_time(student.earlier)) and shown <= latest:
+    if time or any(each.sender.time and shown <= each.sender.time for each in student.earlier):
         detail = "its time is that of earlier work, and is not used; export the roster again"
         notices.append(Notice("The roster is older than the work", student.label, detail))
         return student

@@ -61,7 +61,9 @@ def scan(path: Path, skip: Collection[Path], notices: list[Notice], depth: int =
             elif (link and depth) or depth > DEEPEST or not (child.is_file() or child.is_dir()):
                 notices.append(not_ordinary(as_text(child)))
             elif (child / ".spikecourse").is_dir():
-                notices.append(Notice("Not submissions", as_text(child), "results", urgent=False))
+                notices.append(
+                    Notice("Not submissions", as_text(child), "results", urgent=False, listed=False)
+                )
             else:
                 entry = scan(child, skip, notices, depth + 1)
                 entry.link = link
@@ -115,7 +117,7 @@ def not_ordinary(where: str) -> Notice:
 
 
 def _clutter(where: str) -> Notice:
-    return Notice("System files passed over", where, urgent=False)
+    return Notice("System files passed over", where, urgent=False, listed=False)
 
 
 @lru_cache(maxsize=4)  # a class of zips must not use up the file descriptors

@@ -130,7 +130,9 @@ class _Finder:
                 continue
             is_file = isinstance(entry, File)
             if PAPERWORK.fullmatch(name) if is_file else name in BUNDLE_FOLDERS:
-                self.notices.append(Notice("Not submissions", entry.where, urgent=False))
+                self.notices.append(
+                    Notice("Not submissions", entry.where, urgent=False, listed=False)
+                )
             elif (inside := self._given(name, entry) if given else self._download(entry)) is None:
                 by_stem[_stem(name, entry)][name] = entry
             else:
@@ -246,7 +248,7 @@ class _Finder:
 
     def _add(self, part: Part, entry: Entry, attempt: Submission) -> None:
         if part.name is None:
-            self.notices.append(Notice("Not submissions", entry.where, urgent=False))
+            self.notices.append(Notice("Not submissions", entry.where, urgent=False, listed=False))
             return
         own_name = part.name or (part.entry if isinstance(entry, File) else "")
         if may_hold_work(own_name, bytes, self.assignment) or not self._has_notebook(attempt):

@@ -1,5 +1,5 @@
 """What a lesson needs besides your answers: figures, data, checks and the export."""
 
-from spikekit.notebook.experiments import experiment, figure
+from spikekit.notebook.experiments import Slider, experiment, figure, with_progress
 
-__all__ = ["experiment", "figure"]
+__all__ = ["Slider", "experiment", "figure", "with_progress"]

@@ -1,27 +1,42 @@
-"""Decorators that run a lesson's experiment on the spot, or say which blank it waits for."""
+"""Decorators that run a lesson's experiment on the spot. Grading imports this, so it is light."""
 
-import sys
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from spikekit.assignment import REFERENCES_FILE, TESTS
 
-Function = Callable[[], None]
+T = TypeVar("T")
+Function = Callable[..., None]
+PATIENCE_SECONDS = 1.0  # between reports of progress, and before the first
+
+
+@dataclass(frozen=True)
+class Slider:
+    """Moves one argument of a figure through these values, which are numbers or words."""
+
+    label: str
+    values: Collection[Any]
 
 
 @dataclass(frozen=True)
 class Experiment:
     function: Function
     alt: str = ""  # describes the picture; empty for an experiment that only prints
+    sliders: Mapping[str, Slider] = field(default_factory=dict)  # by argument
 
 
-def figure(*, alt: str) -> Callable[[Function], Function]:
-    """Run the function below, which draws one figure."""
+def figure(*, alt: str, **sliders: Slider) -> Callable[[Function], Function]:
+    """Run the function below, which draws one figure. Each slider moves one of its arguments."""
 
     def decorate(function: Function) -> Function:
-        handler()(Experiment(function, alt))
+        arguments = function.__code__.co_varnames[: function.__code__.co_argcount]
+        if unknown := sliders.keys() - arguments:
+            raise TypeError(f"`{function.__name__}` has no argument `{min(unknown)}` to slide")
+        handler()(Experiment(function, alt, sliders))
         return function
 
     return decorate
@@ -33,34 +48,28 @@ def experiment(function: Function) -> Function:
     return function
 
 
+def with_progress(items: Collection[T], label: str) -> Iterator[T]:
+    """The same items. A loop over them that takes a while says how far it has got."""
+    told_at, line = time.monotonic(), ""
+    try:
+        for done, item in enumerate(items):
+            if time.monotonic() - told_at > PATIENCE_SECONDS and is_watched():
+                told_at, line = time.monotonic(), f"{label}: {done} of {len(items)}"
+                print(f"\r{line}", end="", flush=True)
+            yield item
+    finally:
+        if line:
+            print(f"\r{' ' * len(line)}\r", end="", flush=True)
+
+
 def skip(experiment: Experiment) -> None:
     """Experiments earn no points, so checking a saved file and grading leave them out."""
 
 
 def show(experiment: Experiment) -> None:
-    import matplotlib.pyplot as plt
+    from spikekit.notebook import showing
 
-    from spikekit.checks.calls.answering import describe
-    from spikekit.plots import style
-
-    noun = "figure" if experiment.alt else "experiment"
-    with style():
-        try:
-            experiment.function()
-        except Exception as error:  # an unfinished answer should not stop Run All
-            plt.close("all")
-            found = describe(error, experiment.function.__globals__)
-            if isinstance(error, NotImplementedError):
-                print(f"This {noun} waits for `{found['function']}`. Fill it in, then run this.")
-            else:
-                print(
-                    f"This {noun} stopped in `{found['function']}` with {found['summary']}\n"
-                    f"  at: {found['line']}\nDo the checks above it pass?",
-                    file=sys.stderr,
-                )
-        else:
-            if experiment.alt:
-                plt.show()
+    showing.show(experiment)
 
 
 Handler = Callable[[Experiment], None]
@@ -70,6 +79,11 @@ _HANDLER: ContextVar[Handler] = ContextVar("handler")
 def handler() -> Handler:
     """With an autograder's tests beside it, the file is being graded by `otter run`."""
     return _HANDLER.get(None) or (skip if (TESTS / REFERENCES_FILE).exists() else show)
+
+
+def is_watched() -> bool:
+    """Whether a student is running the lesson, as opposed to the build or grading."""
+    return handler() is show
 
 
 @contextmanager

@@ -1,0 +1,38 @@
+"""Where the student is working: in a notebook, or in a terminal."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from spikekit.checks.calls.answering import Namespace, describe
+
+
+def kernel_shell() -> Any:
+    """IPython's shell if a notebook is running this code, and otherwise None."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return shell if hasattr(shell, "kernel") else None
+
+
+def say(text: str) -> None:
+    """Print, even where the terminal's encoding lacks a letter such as σ."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(text.encode(encoding, "namereplace").decode(encoding))
+
+
+class Interrupted(KeyboardInterrupt):
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback through our code."""
+        return [str(self)]
+
+
+@contextmanager
+def naming_interruptions(namespace: Namespace) -> Iterator[None]:
+    """If the student interrupts this block, show only their own line that was running."""
+    try:
+        yield
+    except KeyboardInterrupt as interrupt:
+        found = describe(interrupt, namespace)
+        where = f" in `{found['function']}`, at: {found['line']}" if found["function"] else "."
+        stop = Interrupted if kernel_shell() else SystemExit
+        raise stop(f"Interrupted{where}") from None

@@ -56,12 +56,15 @@ def enrol(
             page = next(f"{stem}.html" for stem in stems if fold(f"{stem}.html") not in pages)
             pages.add(fold(page))
             student = Student(label, page, new.sender, new.where, content=new.content)
-        elif paths != [new.where] and _is_older(new, student, _shown_time(new.sender, roster)):
+        elif not _is_older(new, student, _shown_time(new.sender, roster)):
+            student = _updated(student, new, outcome.notices)
+        elif paths == [new.where]:  # given alone, so the TA wants it back, with its own time
+            own = (each.sender for each in student.earlier if each.content == new.content)
+            student = _updated(student, replace(new, sender=next(own, new.sender)), outcome.notices)
+        else:
             detail = f"{student.label} has a later attempt, graded in an earlier run"
             outcome.notices.append(Notice("Earlier attempts, not graded", new.where, detail))
             continue
-        else:
-            student = _updated(student, new, outcome.notices)
         students[student.label] = replace(student, remark=submission.remark, doubt=submission.doubt)
         outcome.current[student.label] = submission
 
@@ -159,10 +162,8 @@ def _updated(student: Student, new: Attempt, notices: list[Notice]) -> Student:
         detail = f"{new.where} replaces {student.where}"
         notices.append(Notice("Taken to be the same student as before", student.label, detail))
     earlier = [*student.earlier, Attempt(student.sender, student.where, student.content)]
-    times = (each.sender.time for each in reversed(earlier) if each.content == new.content)
-    sender = replace(new.sender, time=new.sender.time or next(times, None))
     return Student(
-        student.label, student.page, sender, new.where, content=new.content, earlier=earlier
+        student.label, student.page, new.sender, new.where, content=new.content, earlier=earlier
     )
 
 

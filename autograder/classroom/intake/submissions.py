@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import combinations
 from pathlib import Path, PurePosixPath
 
@@ -198,21 +199,17 @@ class _Finder:
             )
         return False
 
-    def _has_notebook(self, attempt: Submission) -> bool:
-        """A script does not count, since it may be a module that the notebook imports."""
-        return any(may_hold_work(name, bytes, self.assignment) for name in attempt.files)
+    def _is_whole(self, name: str) -> bool:
+        """A script is not, since it may be a module that the notebook imports."""
+        return may_hold_work(name, bytes, self.assignment)
 
-    def _lessons(self, files: dict[str, File]) -> dict[str, Work]:
-        """The copies of the lesson among `files`, if there can be more than one."""
-        names = [
-            n for n, file in files.items() if file.size <= MAX_BYTES and self._is_work(n, file)
-        ]
-        lessons = {}
-        for name in names[-MOST_COMPARED:] if len(names) > 1 else []:
-            with suppress(*READ_ERRORS):
-                if work := lesson_in(name, files[name].read(), self.assignment):
-                    lessons[name] = work
-        return lessons
+    def _has_notebook(self, attempt: Submission) -> bool:
+        return any(map(self._is_whole, attempt.files))
+
+    def _lesson(self, name: str, file: File) -> Work | None:
+        with suppress(*READ_ERRORS):
+            return lesson_in(name, file.read(), self.assignment) if file.size <= MAX_BYTES else None
+        return None
 
     def _plain(self, name: str, entries: dict[str, Entry]) -> Submission:
         first = next(iter(entries.values()))
@@ -226,11 +223,13 @@ class _Finder:
 
     def _different_people(self, files: dict[str, File]) -> str:
         """Two lessons with unrelated names, as in a folder of late work."""
-        stems = {name: _stem(name, file) for name, file in files.items()}
-        named = {name: files[name] for name in files if not self.names.is_default(stems[name])}
-        for (one, first), (other, second) in combinations(self._lessons(named).items(), 2):
+        lesson = cache(lambda name: self._lesson(name, files[name]))
+        whole = (name for name in files if self._is_whole(name))
+        stems = {name: PurePosixPath(name).stem for name in whole}
+        named = [name for name, stem in stems.items() if not self.names.is_default(stem)]
+        for one, other in combinations(named[:MOST_COMPARED], 2):
             alike = stems[one] in stems[other] or stems[other] in stems[one]
-            if not (alike or first.loads(other) or second.loads(one)):
+            if not alike and lesson(one) and lesson(other):
                 return f"{one} and {other}"
         return ""
 
@@ -251,7 +250,7 @@ class _Finder:
             self.notices.append(Notice("Not submissions", entry.where, urgent=False, listed=False))
             return
         own_name = part.name or (part.entry if isinstance(entry, File) else "")
-        if may_hold_work(own_name, bytes, self.assignment) or not self._has_notebook(attempt):
+        if self._is_whole(own_name) or not self._has_notebook(attempt):
             attempt.where = entry.where
         for name, file in flatten(own_name, entry, self.notices):
             if name in attempt.files:
@@ -260,7 +259,10 @@ class _Finder:
 
     def _drop_drafts(self, attempt: Submission) -> None:
         """Of several uploaded copies of the lesson, keep the last that has any answer."""
-        lessons = self._lessons(attempt.files)
+        uploads = [each for each in attempt.files.items() if self._is_work(*each)][-MOST_COMPARED:]
+        if len(uploads) < 2:
+            return
+        lessons = {name: work for name, file in uploads if (work := self._lesson(name, file))}
         answers = {name: answers_in(work, self.assignment) for name, work in lessons.items()}
         begun = [n for n in lessons if answers[n] and not any(w.loads(n) for w in lessons.values())]
         if len(begun) < 2:

@@ -55,8 +55,8 @@ def write_feedback_zip(
             entry: tuple[str, bytes] | None = (student.page, page)
             if system := SYSTEMS.get(student.sender.lms):
                 steps.add(system.hand_back)
-                if roster and roster.other_holder(student.sender):
-                    entry = None  # it would go to somebody else
+                if not student.where or (roster and roster.other_holder(student.sender)):
+                    entry = None  # it could go to somebody else
                 elif system.feedback:
                     entry = system.feedback(student, page)
             if entry is None:

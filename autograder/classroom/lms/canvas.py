@@ -56,14 +56,14 @@ def _genuine(matches: list[re.Match[str]]) -> list[re.Match[str]]:
     notebooks = sum(match.string.endswith((".ipynb", ".zip")) for match in matches)
     if len(names) == 1 and (sole := matches[0]["user"]) and notebooks > (3 if sole[2:] else 1):
         return []
-    # And so would ana_3_1_final and bo_3_2_final.
+    # And so would ana_3_1_final and bo_3_2_final. In a real download, the roster finds the stray.
     files = Counter(key[:2] for key in {m.group("user", "attachment", "file") for m in matches})
-    return [
-        match
-        for match in matches
-        if not match["user"]
-        or len(names[match["user"]]) == files[match["user"], match["attachment"]] == 1
+    clear = [
+        m
+        for m in matches
+        if not m["user"] or len(names[m["user"]]) == files[m["user"], m["attachment"]] == 1
     ]
+    return matches if 2 * len(clear) > len(matches) else clear
 
 
 class Gradebook(Roster):
@@ -79,11 +79,12 @@ class Gradebook(Roster):
     def _people(self) -> Iterator[Person]:
         for row in self.sheet.rows:
             number, names = self.sheet.cell(row, "ID"), self._names(row)
-            if number.isdigit() and names != ["Test", "Student"]:  # Canvas's own Student View
+            if number.isdigit():
                 logins = self._cells(row, "SIS User ID", "SIS Login ID", "ID")
                 excused = row.cells[self.column].upper() == "EX"
-                yield Person(row, " ".join(names), logins, number, excused=excused)
-            elif names and not number.isdigit() and row is not self._maxima():
+                expected = not excused and names != ["Test", "Student"]  # Canvas's Student View
+                yield Person(row, " ".join(names), logins, number, None, excused, expected)
+            elif names and row is not self._maxima():
                 raise self.sheet.error(row, "its ID is not a whole number; export the file again")
 
     def _names(self, row: Row) -> list[str]:

@@ -48,7 +48,7 @@ class ClassList:
                 cause = f"its number, {other.id}, belongs to {other.name}"
             self.notices.append(Notice("Not matched to the roster, so not uploaded", label, cause))
         for person in roster.people:
-            if not claims[person]:
+            if person.expected and not claims[person]:
                 self._add_absent(person, roster)
 
     def _add_absent(self, person: Person, roster: Roster) -> None:
@@ -58,8 +58,7 @@ class ClassList:
         sender = Sender(roster.source, key, person.name or key, person.logins)
         self.absent.append(Student(label, f"{safe_file_name(label)}.html", sender, ""))
         self._people[label] = person
-        detail = "excused" if person.excused else ""
-        self.notices.append(Notice("Did not submit", label, detail, urgent=not person.excused))
+        self.notices.append(Notice("Did not submit", label))
 
     def name(self, label: str) -> str:
         """The name to show on a page."""

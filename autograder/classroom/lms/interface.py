@@ -37,6 +37,7 @@ class Person:
     id: str = ""  # the number that the LMS's download uses, if the roster gives it
     time: datetime | None = None  # of the last upload
     excused: bool = False
+    expected: bool = True  # to hand in
 
 
 class Roster(ABC):

@@ -13,7 +13,9 @@ NAME = re.compile(
     r"(?P<head>(?P<id>\d+)-\d+ - (?P<name>.+?) - "
     r"(?P<time>(?:(?! - ).)*\b20\d\d\b(?:(?! - ).)*))(?: - (?P<file>.+))?"
 )
-COLUMN = re.compile(r"(?i)(?P<title>.*) Points Grade *(<.*?(MaxPoints: *(?P<points>[\d.,]+).*)?>)?")
+COLUMN = re.compile(
+    r"(?i)(?P<title>.*) Points Grade *(<.*?(Max ?Points: *(?P<points>[\d.,]+).*)?>)?"
+)
 LOGINS = ("OrgDefinedId", "Username")
 
 
@@ -40,7 +42,8 @@ class Gradebook(Roster):
 
     def _people(self) -> Iterator[Person]:
         for row in self.sheet.rows:
-            if logins := tuple(cell.removeprefix("#") for cell in self._cells(row, *LOGINS)):
+            logins = tuple(cell.removeprefix("#") for cell in self._cells(row, *LOGINS))
+            if logins and any(row.cells[1:]):
                 name = " ".join(self._cells(row, "First Name", "Last Name"))
                 yield Person(row, name, logins + self._cells(row, "Email"))
 

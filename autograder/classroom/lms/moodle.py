@@ -42,8 +42,10 @@ class Worksheet(Roster):
     def _find_column(self, wanted: str, assignment: Assignment) -> int:
         """There is only one grade column, so --column is not needed."""
         self._identifier = self.sheet.column("Identifier") or 0
-        if not all(PARTICIPANT.fullmatch(row.cells[self._identifier]) for row in self.sheet.rows):
-            raise UserError(f"{self.sheet.source} is not a gradebook that an LMS exported.")
+        for row in self.sheet.rows:
+            if not PARTICIPANT.fullmatch(row.cells[self._identifier]):
+                cause = "it names no participant; give a gradebook just as the LMS exported it"
+                raise self.sheet.error(row, cause)
         self._most = self._locate("Maximum grade", lambda cell: parse_number(cell) is not None)
         self._modified = self._locate("Last modified (grade)", TIME_OR_DASH.fullmatch)
         return self.sheet.column("Grade") or self._most - 1
@@ -70,7 +72,7 @@ class Worksheet(Roster):
             yield Person(row, name, self._cells(row, *LOGINS), number, time)
 
     def _maximum(self) -> float | None:
-        return self._points(self.sheet.rows[0].cells[self._most]) if self.sheet.rows else None
+        return self._points(next(filter(None, (r.cells[self._most] for r in self.sheet.rows)), ""))
 
     def table(self, scores: dict[Person, str]) -> list[list[str]]:
         """With the comments column, Moodle would overwrite comments typed since the export."""
@@ -102,8 +104,9 @@ class Gradebook(Roster):
 
     def _people(self) -> Iterator[Person]:
         for row in self.sheet.rows:
-            name = " ".join(self._cells(row, "First name", "Last name", "Surname"))
-            yield Person(row, name, self._cells(row, *LOGINS))
+            if logins := self._cells(row, *LOGINS):
+                name = " ".join(self._cells(row, "First name", "Last name", "Surname"))
+                yield Person(row, name, logins)
 
     def _downloaded(self, sender: Sender) -> list[Person]:
         return self._named(sender.name)

@@ -136,7 +136,9 @@ def standardise(X_train: np.ndarray, X_test: np.ndarray) -> tuple[np.ndarray, np
         both tables, but not scaled.
     """
     mean, spread = X_train.mean(axis=0), X_train.std(axis=0)
-    scale = np.where(spread > 0, spread, 1.0)
+    # Rounding can leave a constant column a tiny spread, so compare the values themselves.
+    is_constant = X_train.min(axis=0) == X_train.max(axis=0)
+    scale = np.where(is_constant, 1.0, spread)
     return (X_train - mean) / scale, (X_test - mean) / scale
 
 

@@ -72,6 +72,13 @@ def test_standardise_matches_scikit_learn(data):
         assert got == pytest.approx(scaler.transform(table))
 
 
+def test_a_constant_column_is_not_scaled_by_its_rounding_error():
+    train = np.full((3, 1), 0.1)
+    assert train.std() > 0
+    Z_train, Z_test = decoding.standardise(train, np.array([[0.6]]))
+    assert [*Z_train[:, 0], *Z_test[0]] == pytest.approx([0, 0, 0, 0.5])
+
+
 def test_a_fold_for_each_trial_is_leave_one_out(data, rng):
     def fit_predict(X_train, y_train, X_test):
         return NearestCentroid().fit(X_train, y_train).predict(X_test)

@@ -1,4 +1,4 @@
-"""The recording that lesson 5 decodes: a real one if the bundle has it, else a simulated one."""
+"""The recording that lesson 5 decodes: real or simulated, as the instructor chose."""
 
 import functools
 import io
@@ -11,8 +11,6 @@ from tokenize import TokenError
 from typing import IO, Any
 
 import numpy as np
-
-from spikekit.data import simulated_recording
 
 BUNDLED = Path(__file__).with_name("recording.npz")
 CREDIT = (
@@ -87,6 +85,9 @@ def load() -> Recording:
     """The recording that came with this bundle, or else the simulated one."""
     if BUNDLED.exists():
         return read(BUNDLED)
+    # A bundle holds the simulated spikes but not the simulator, whose settings answer exercises.
+    from spikekit.data import simulated_recording
+
     return _from_arrays(simulated_recording.arrays())
 
 

@@ -30,7 +30,8 @@ install = $(BIN)/uv pip install -q --python .venv --compile-bytecode -c constrai
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed." if sys.version_info < (3, 11) else 0)'
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip --version >/dev/null 2>&1 || $(PYTHON) -m venv --clear .venv || { rm -rf .venv; \
+	  echo 'Python could not make .venv. On Debian or Ubuntu, install python3-venv and try again.'; exit 1; }
 	$(BIN)/python -m pip install -q --disable-pip-version-check -c constraints.txt uv
 	$(call install,-e '.[dev]')
 	touch $@

@@ -1,5 +1,6 @@
 """`spikecourse demo`: the whole job, on a small simulated class."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -20,6 +21,7 @@ def demo(ctx: click.Context, out: Path) -> None:
     Example:
       spikecourse demo
     """
+    from autograder.engine.host.pool import CannotConfine
     from autograder.release.course import load_unit
     from autograder.release.simulated import small_class
 
@@ -30,10 +32,17 @@ def demo(ctx: click.Context, out: Path) -> None:
     for name, content in small_class(load_unit(LESSON), student_notebook).items():
         (submissions / name).write_bytes(content)
     click.echo(f"\nGrading the simulated class in {submissions}. One answer never ends.")
-    ctx.invoke(
+    run = partial(
+        ctx.invoke,
         grade,
         assignment=LESSON,
         paths=(submissions,),
         out=out / "graded",
         autograder=release / "autograder.zip",
     )
+    try:
+        run()
+    except CannotConfine as error:
+        click.echo(f"For a real class, `spikecourse grade` would refuse:\n{error}\n")
+        click.echo("The demo's code is all our own, so it now runs with no sandbox.")
+        run(no_sandbox=True)

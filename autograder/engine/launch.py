@@ -19,7 +19,9 @@ def start_module(module: str, settings: Settings, **options: Any) -> tuple[socke
     ours, theirs = socket.socketpair()
     kept = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}
     source = [settings.source, f"{settings.source}/files", os.environ.get("PYTHONPATH")]
-    paths = {"PATH": "/usr/bin:/bin", "PYTHONPATH": os.pathsep.join(filter(None, source))}
+    added = {"PATH": "/usr/bin:/bin", "PYTHONPATH": os.pathsep.join(filter(None, source))}
+    # Otherwise macOS aborts a forked child that loads one of its frameworks for the first time.
+    added["OBJC_DISABLE_INITIALIZE_FORK_SAFETY"] = "YES"
     with theirs:
         return ours, subprocess.Popen(
             [
@@ -30,7 +32,7 @@ def start_module(module: str, settings: Settings, **options: Any) -> tuple[socke
                 str(theirs.fileno()),
                 msgspec.json.encode(settings),
             ],
-            env=kept | FIXED_VARIABLES | paths,
+            env=kept | FIXED_VARIABLES | added,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             pass_fds=[theirs.fileno()],

@@ -19,7 +19,7 @@ LESSON_FILE = "lesson.txt"  # the untouched lesson
 RUBRICS_FILE = "tests/rubrics.json"
 
 # "user" is for a root container with no Landlock: file modes do the work there.
-Mode = Literal["landlock", "user", "none"]
+Mode = Literal["landlock", "seatbelt", "user", "none"]
 
 
 class Settings(Struct, frozen=True):

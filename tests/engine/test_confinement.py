@@ -3,18 +3,19 @@
 import os
 import pickle
 import socket
-import zipfile
 from pathlib import Path
 
 import psutil
 import pytest
 
-from autograder.engine.host.package import Autograder
-from autograder.engine.host.pool import grade_all
 from autograder.engine.protocol import Limits
 from autograder.engine.sandbox import confinement, readable
 from autograder.errors import UserError
 from tests.support import ROOT, question, saved, zipped
+
+MODE, LACK = confinement.system_mode()
+pytestmark = pytest.mark.skipif(bool(LACK), reason=f"no sandbox here: {LACK}")
+only_linux = pytest.mark.skipif(MODE != "landlock", reason="it tries Linux's own limits and calls")
 
 
 def all_wrong(release, body="return 123.456"):
@@ -84,7 +85,7 @@ def test_files_outside_scratch_are_out_of_reach(release, tmp_path):
         f"open({source} + '/tests/ista.py')",
         f"os.listdir({str(tmp_path)!r})",
         "os.listdir('..')",
-        "open(f'/proc/{os.getppid()}/environ')",
+        *(["open(f'/proc/{os.getppid()}/environ')"] if MODE == "landlock" else []),
         f"open({str(tmp_path / 'new')!r}, 'w')",
         "open('../new', 'w')",
         f"os.open({str(secret)!r}, os.O_RDONLY | os.O_TRUNC)",
@@ -133,6 +134,7 @@ def test_there_is_no_network(release):
             pytest.raises(BlockingIOError, receive)
 
 
+@only_linux
 def test_other_processes_are_out_of_reach(release):
     attempts = [
         "os.kill(os.getppid(), signal.SIGTERM)",
@@ -148,6 +150,7 @@ def test_other_processes_are_out_of_reach(release):
     assert psutil.Process().children(recursive=True) == before
 
 
+@only_linux
 def test_each_limit_holds(release):
     fill = "for n in range(20):\n    open(f'{n}', 'wb').write(bytes(2**23))\n    time.sleep(0.02)"
     threads = "threading.stack_size(2**18) or [{}.start() for _ in range(99)] and time.sleep(1)"
@@ -213,27 +216,10 @@ def test_one_submission_cannot_affect_the_next_and_luck_is_fixed(release):
 
 
 def test_without_confinement_grading_refuses_unless_told(release, monkeypatch):
-    monkeypatch.setattr(confinement, "missing_support", lambda: "it is not Linux")
+    monkeypatch.setattr(confinement, "system_mode", lambda: ("landlock", "it has no Landlock"))
     removal = "import os, shutil\nshutil.rmtree(os.getcwd())"
     looping = {0: release.file(first=["while True: pass", removal])}
-    with pytest.raises(UserError, match="it is not Linux.*Gradescope.*--no-sandbox"):
+    with pytest.raises(UserError, match="it has no Landlock.*Gradescope.*--no-sandbox"):
         release.grade(looping)
-    assert release.grade(looping, sandbox=False)[0].total == release.full
-
-
-@pytest.mark.parametrize(
-    ("file", "content"),
-    [
-        ("files/spikekit/checks/compare.py", b"\ndef difference(*a):\n    raise KeyError('bug')"),
-        ("tests/ista.py", None),
-        ("lesson.txt", b"\n# %%\n1 / 0"),
-    ],
-)
-def test_a_fault_of_the_grader_is_never_the_students(release, tmp_path, file, content):
-    with zipfile.ZipFile(release.autograder.path) as archive:
-        files = {name: archive.read(name) for name in archive.namelist()}
-    files[file] = files[file] + content if content else b""
-    (tmp_path / "faulty.zip").write_bytes(zipped(files))
-    faulty = Autograder.load(tmp_path / "faulty.zip")
-    [(_, result)] = grade_all(faulty, [(0, release.file())], jobs=1, sandbox=True, private=[])
-    assert (result.status, result.total) == ("grader fault", None)
+    [result] = release.grade(looping, sandbox=False).values()
+    assert (result.total, result.confined) == (release.full, False)

@@ -14,21 +14,16 @@ import pytest
 
 from autograder.engine.host.package import Autograder
 from autograder.engine.protocol import Limits
+from autograder.engine.sandbox import linux
 from autograder.errors import UserError
 from autograder.release.audit import score
 from autograder.release.freeze import course_seed, freeze
 from autograder.release.simulated import as_answer
 from autograder.release.sources import lesson_names
+from tests.engine.without_landlock import WITHOUT_LANDLOCK
 from tests.support import BIN, ROOT, run, saved, zipped
 
 ON_PATH = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
-WITHOUT_LANDLOCK = """
-import errno, os, sys, pyseccomp
-rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
-rules.load()
-os.execv(sys.argv[1], sys.argv[1:])
-"""
 
 
 def partly_solved(release):
@@ -94,6 +89,8 @@ def test_every_variant_and_mistake_fares_the_same_across_the_boundary(built, nam
 @pytest.fixture
 def container(release, tmp_path):
     """Gradescope's tree, as its specification lays it out."""
+    if sys.platform != "linux" or (linux.missing_support() and os.geteuid()):
+        pytest.skip("Gradescope is Linux, and without Landlock the engine needs its root")
     root = tmp_path / "autograder"
     release.unzip("autograder.zip", root / "source")
     shutil.copy(root / "source/run_autograder", root)
@@ -119,9 +116,7 @@ def test_gradescope_scores_alike_and_holds_back_hidden_results(release, containe
     ]
     notebook["cells"] += release.notebook(last=prying)["cells"][-3:]
     (container / "submission/a.zip").write_bytes(zipped({"hw/a.ipynb": saved(notebook)}))
-    report = run_autograder(
-        container, *([] if landlock else [sys.executable, "-c", WITHOUT_LANDLOCK])
-    )
+    report = run_autograder(container, *([] if landlock else WITHOUT_LANDLOCK))
 
     assert scores(container / "results/results.json") == engine_scores(release, saved(notebook))
     assert report["output"].count("PermissionError") == 3

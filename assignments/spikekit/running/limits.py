@@ -12,6 +12,7 @@ FIXED_VARIABLES = {
     "OPENBLAS_NUM_THREADS": "1",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",  # Apple's thread pool does not survive a fork
 }
 
 

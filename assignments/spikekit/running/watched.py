@@ -18,6 +18,7 @@ from spikekit.running.limits import MB, Limits
 
 T = TypeVar("T")
 POLL_SECONDS = 0.05
+REPORTS_SLEEP = sys.platform == "linux"  # other systems report every process as running
 LIBRARY_MEMORY = 250 * MB  # allowed on top, where the system itself enforces no limit
 
 
@@ -142,6 +143,6 @@ class WatchedProcess:
         self._looked_at = time.monotonic()
 
     def _is_asleep(self, cpu: float) -> bool:
-        if sys.platform == "linux":
+        if REPORTS_SLEEP:
             return self._process.status() == psutil.STATUS_SLEEPING
-        return cpu == self._cpu  # elsewhere, every process is reported as running
+        return cpu == self._cpu

@@ -8,8 +8,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from autograder.engine.host.self_check import SelfCheck
 from autograder.engine.protocol import CaseResult, Limits, Mode, QuestionResult, Result, Settings
-from autograder.engine.sandbox.confinement import missing_support
+from autograder.engine.sandbox.linux import missing_support
 from autograder.engine.worker.examiner import Examiner
 
 
@@ -21,8 +22,10 @@ def main(root: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         mode = _confinement(root, secrets)
         settings = Settings(mode, Limits(), str(source), scratch, [str(path) for path in secrets])
-        with closing(Examiner(settings)) as grader:
-            result = grader.grade(files)
+        with closing(Examiner(settings)) as examiner, SelfCheck(source / "tests") as check:
+            if fault := check.fault(examiner.grade(check.files)):
+                sys.exit(f"Nothing was graded, because the sandbox failed its check: {fault}.")
+            result = examiner.grade(files)
     print(f"{result.status} {result.reason!a}\n{result.traceback}")  # for staff only
     written = root / "results" / "results.partial"
     written.write_text(json.dumps(results_json(result), indent=1))

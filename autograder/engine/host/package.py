@@ -5,7 +5,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.engine.protocol import LESSON_FILE, RUBRICS_FILE, VERSION, VERSION_FILE
+from autograder.engine.protocol import RUBRICS_FILE, VERSION, VERSION_FILE
 from autograder.errors import UserError
 from spikekit.assignment import FILE_NAME, Assignment
 
@@ -26,7 +26,7 @@ class Autograder:
                     raise UserError(
                         f"{path} was built by a newer spikecourse; upgrade this one to use it."
                     )
-                archive.getinfo(LESSON_FILE)
+                archive.getinfo("run_autograder")
                 digest = _digest(archive) if protocol > 1 else ""
                 assignment = Assignment.from_json(archive.read(f"tests/{FILE_NAME}"))
         except OSError as error:

@@ -16,12 +16,20 @@ from typing import Any, TypeVar
 import msgspec
 
 from autograder.engine.host.package import Autograder
+from autograder.engine.host.self_check import SelfCheck
 from autograder.engine.launch import start_module
 from autograder.engine.protocol import Limits, Mode, Result, Settings
-from autograder.engine.sandbox.readable import among_libraries
 from autograder.errors import UserError
 
 K = TypeVar("K")
+WAYS_ON = (
+    "Grade on Gradescope or on Linux 5.13 or newer with libseccomp, or pass --no-sandbox to let "
+    "student code read and change whatever you can."
+)
+
+
+class CannotConfine(UserError):
+    pass
 
 
 def grade_all(
@@ -34,7 +42,11 @@ def grade_all(
     limits: Limits = Limits(),  # noqa: B008
 ) -> Iterator[tuple[K, Result]]:
     """Results as they finish. Student code can never read the `private` paths."""
-    mode = _mode(sandbox)
+    if not hasattr(os, "fork"):
+        raise UserError("Grading needs Linux or macOS: on Windows, use WSL 2 or Gradescope.")
+    from autograder.engine.sandbox.confinement import among_libraries
+
+    mode = _confined_mode(autograder) if sandbox else "none"
     queue = iter(submissions)
     if not (first := list(itertools.islice(queue, jobs))):
         return
@@ -47,6 +59,8 @@ def grade_all(
             for core in _cores_for(len(first))
         ]
         try:
+            if sandbox:
+                _prove_sandbox(workers, Path(source, "tests"))
             for worker, submission in zip(workers, first, strict=True):
                 worker.assign(*submission)
             del first
@@ -68,20 +82,26 @@ def _cores_for(workers: int) -> Sequence[int | None]:
     return cores if len(cores) == workers else [None] * workers
 
 
-def _mode(sandbox: bool) -> Mode:
-    if not hasattr(os, "fork"):
-        raise UserError("Grading needs Linux or macOS: on Windows, use WSL 2 or Gradescope.")
-    if not sandbox:
-        return "none"
-    from autograder.engine.sandbox.confinement import missing_support
+def _confined_mode(autograder: Autograder) -> Mode:
+    from autograder.engine.sandbox.confinement import system_mode
 
-    if problem := missing_support():
-        raise UserError(
-            f"This machine cannot confine student code, because {problem}: grade on Linux 5.13 or "
-            "newer with libseccomp, or on Gradescope, or pass --no-sandbox to let student code "
-            "read and change whatever you can."
-        )
-    return "landlock"
+    mode, lack = system_mode()
+    if mode == "seatbelt" and autograder.protocol == 1:
+        lack = "this autograder.zip is from a release that could confine it only on Linux"
+    if lack:
+        raise CannotConfine(f"This machine cannot confine student code, because {lack}. {WAYS_ON}")
+    return mode
+
+
+def _prove_sandbox(workers: list["_Worker"], tests: Path) -> None:
+    with SelfCheck(tests) as check:
+        for worker in workers:
+            worker.assign(None, check.files)
+        for worker in workers:
+            if fault := check.fault(worker.collect()[1]):
+                raise CannotConfine(
+                    f"Nothing was graded, because the sandbox failed its check: {fault}.\n{WAYS_ON}"
+                )
 
 
 class _Worker:
@@ -115,5 +135,5 @@ class _Worker:
             "autograder.engine.worker", self._settings, start_new_session=True
         )
         self.connection = Connection(channel.detach())
-        if self._core is not None:
+        if sys.platform == "linux" and self._core is not None:
             os.sched_setaffinity(self._process.pid, [self._core])

@@ -1,51 +1,41 @@
-"""Confines the warm server once, and each of its children further."""
+"""Confines the children of the warm server, by the means that this system offers."""
 
-import os
+import platform
 import resource
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
-from autograder.engine.protocol import Settings
-from autograder.engine.sandbox import readable
-
-NOBODY = 65534
+from autograder.engine.protocol import Mode, Settings
+from autograder.engine.sandbox import linux, macos, readable
 
 
-def missing_support() -> str:
-    """What this machine lacks for the "landlock" mode, or ""."""
-    if sys.platform != "linux":
-        return "it is not Linux"
-    from py_landlock import LandlockError, get_abi_version
+def system_mode() -> tuple[Mode, str]:
+    """How this system confines code, and what it lacks for that, or ""."""
+    if platform.system() == "Darwin":
+        return "seatbelt", macos.missing_support()
+    if platform.system() == "Linux":
+        return "landlock", linux.missing_support()
+    return "none", "it is neither Linux nor macOS"
 
-    try:
-        get_abi_version()
-    except LandlockError:
-        return "its kernel has no Landlock, or has it turned off"
-    try:
-        import pyseccomp  # noqa: F401
-    except (ImportError, RuntimeError, OSError):
-        return "libseccomp is not installed"
-    return ""
+
+def among_libraries(paths: list[Path]) -> list[str]:
+    """The paths that need cutting out. The rest are unreadable anyway, and may name students."""
+    roots = readable.library_roots([*linux.SYSTEM, *macos.SYSTEM])
+    return [str(path) for path in map(Path.resolve, paths) if not roots.isdisjoint(path.parents)]
 
 
 class Confinement:
     def __init__(self, settings: Settings) -> None:
-        """Confine this process's files, and prepare the rest for its children."""
-        self._settings = settings
-        if settings.mode != "none":
-            from autograder.engine.sandbox.syscalls import student_filter
-
-            self._syscalls = student_filter()
+        self._limits = settings.limits
         self._memory_in_use = psutil.Process().memory_info().vms
-        if settings.mode == "landlock":
-            _restrict_files(settings)
+        system = macos if settings.mode == "seatbelt" else linux
+        self._confine = None if settings.mode == "none" else system.prepare(settings)
 
     def enter(self) -> None:
         """Confine this process, a child of the server, for good."""
-        mode, limits = self._settings.mode, self._settings.limits
+        limits = self._limits
         for kind, most in {
             resource.RLIMIT_AS: self._memory_in_use + limits.memory,
             resource.RLIMIT_CORE: 0,
@@ -53,24 +43,8 @@ class Confinement:
             resource.RLIMIT_FSIZE: limits.file_size,
             resource.RLIMIT_NOFILE: limits.open_files,
         }.items():
-            with suppress(ValueError):  # the limit is already lower
+            # It may be lower already, and macOS refuses RLIMIT_AS: there the worker watches memory.
+            with suppress(ValueError):
                 resource.setrlimit(kind, (most, most))
-        if mode == "user":
-            os.chown(self._settings.scratch, NOBODY, NOBODY)
-            os.setgroups([])
-            os.setgid(NOBODY)
-            os.setuid(NOBODY)
-        if mode != "none":
-            self._syscalls.load()
-
-
-def _restrict_files(settings: Settings) -> None:
-    from py_landlock import AccessFs, Landlock
-
-    roots = readable.library_roots()
-    read = readable.without_secrets(roots, [Path(path) for path in settings.private])
-    rules = Landlock(strict=False)  # what an older kernel lacks, the system call filter covers
-    rules.add_path_rule(*read, access=AccessFs.READ_FILE)
-    rules.add_path_rule(*(path for path in roots if path.is_dir()), access=AccessFs.READ_DIR)
-    rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
-    rules.allow_read_write(settings.scratch).apply()
+        if self._confine:
+            self._confine()

@@ -3,30 +3,29 @@
 import site
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-SYSTEM = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/fonts", "/usr/share/zoneinfo"]
-SYSTEM_FILES = ["/etc/ld.so.cache", "/etc/localtime", "/dev/urandom", "/dev/zero"]
 COURSE_PACKAGES = ["assignments", "autograder", "reference", "solutions"]
 
 
-def library_roots() -> set[Path]:
+def library_roots(system: Iterable[str]) -> set[Path]:
     paths = [sysconfig.get_path("stdlib"), f"{sys.base_prefix}/lib", *site.getsitepackages()]
     for package in ("numpy", "scipy", "matplotlib"):
         spec = find_spec(package)
         paths += [str(Path(spec.origin).parents[1])] if spec and spec.origin else []
     if kit := find_spec("spikekit"):
         paths += kit.submodule_search_locations or []
-    resolved = {Path(path).resolve() for path in [*paths, *SYSTEM, *SYSTEM_FILES]}
+    resolved = {Path(path).resolve() for path in [*paths, *system]}
     return {path for path in resolved if path.exists()}
 
 
-def among_libraries(paths: list[Path]) -> list[str]:
-    """The paths that need cutting out. The rest are unreadable anyway, and may name students."""
-    roots = library_roots()
-    return [str(path) for path in map(Path.resolve, paths) if not roots.isdisjoint(path.parents)]
+def secrets(roots: set[Path], private: list[Path]) -> set[Path]:
+    """Installed copies of the course, and the private paths."""
+    sites = [s for r in roots for p in ("*-packages", "python3*/*-packages") for s in r.glob(p)]
+    course = [folder / name for folder in [*roots, *sites] for name in COURSE_PACKAGES]
+    return {path.resolve() for path in [*course, *private] if path.exists()}
 
 
 def without_secrets(roots: set[Path], private: list[Path]) -> set[Path]:
@@ -34,17 +33,15 @@ def without_secrets(roots: set[Path], private: list[Path]) -> set[Path]:
 
     Landlock can only allow, so a folder with a secret in it is replaced by its other entries.
     """
-    sites = [s for r in roots for p in ("*-packages", "python3*/*-packages") for s in r.glob(p)]
-    course = [folder / name for folder in [*roots, *sites] for name in COURSE_PACKAGES]
-    secrets = {path.resolve() for path in [*course, *private] if path.exists()}
-    above = {parent for secret in secrets for parent in secret.parents}
+    hidden = secrets(roots, private)
+    above = {parent for secret in hidden for parent in secret.parents}
 
     def split(path: Path) -> Iterator[Path]:
         if path in above:
             for child in path.iterdir():
                 if not child.is_symlink():  # a link is judged by where it leads
                     yield from split(child)
-        elif path not in secrets:
+        elif path not in hidden:
             yield path
 
     return {part for root in roots for part in split(root)}

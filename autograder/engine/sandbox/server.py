@@ -15,20 +15,18 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograder.engine.launch import launched_with
-from autograder.engine.protocol import LESSON_FILE, Settings
+from autograder.engine.protocol import Settings
 from autograder.engine.sandbox.confinement import Confinement
 from spikekit.assignment import FILE_NAME, Assignment
-from spikekit.notebook import experiments
 from spikekit.running import child
-from spikekit.saved.cells import script_cells
 
 PRELOADED = ["matplotlib.pyplot", "scipy.signal", "scipy.stats", "spikekit.grader"]
 
 
 def serve(control: socket.socket, settings: Settings) -> None:
     gc.disable()  # importing makes many objects and little garbage
-    _warm_up(Path(settings.source, LESSON_FILE))
-    packages = Assignment.from_json(Path(settings.source, "tests", FILE_NAME).read_bytes()).packages
+    assignment = Assignment.from_json(Path(settings.source, "tests", FILE_NAME).read_bytes())
+    _warm_up(assignment)
     confinement = Confinement(settings)
     gc.freeze()  # so that a child's collector does not copy every page
     gc.enable()
@@ -42,7 +40,7 @@ def serve(control: socket.socket, settings: Settings) -> None:
                 os.dup2(1, 2)  # all output is discarded
                 confinement.enter()
                 orders, replies = os.fdopen(descriptors[0], "rb"), os.fdopen(descriptors[0], "wb")
-                child.serve(orders, replies, settings.scratch, packages)
+                child.serve(orders, replies, settings.scratch, assignment.packages)
             finally:
                 os._exit(0)
         os.close(descriptors[0])
@@ -55,15 +53,12 @@ def serve(control: socket.socket, settings: Settings) -> None:
         control.sendall(b".")
 
 
-def _warm_up(lesson: Path) -> None:
+def _warm_up(assignment: Assignment) -> None:
     warnings.simplefilter("ignore")
     for module in PRELOADED:
         importlib.import_module(module)
-    namespace = {"__name__": "__main__"}
-    with experiments.handled_by(experiments.skip):
-        for cell in script_cells(lesson.read_text("utf-8")):
-            if cell.is_code:
-                exec(cell.source, namespace)
+    for statement in assignment.lesson_file.imports:
+        exec(statement.text, {})
     pyplot = sys.modules["matplotlib.pyplot"]
     pyplot.subplots()[0].canvas.draw()
     pyplot.close("all")

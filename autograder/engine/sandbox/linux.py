@@ -1,0 +1,59 @@
+"""Confinement on Linux: Landlock or file modes for files, and seccomp for everything else."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from autograder.engine.protocol import Settings
+from autograder.engine.sandbox import readable
+
+NOBODY = 65534
+SYSTEM = [
+    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/fonts", "/usr/share/zoneinfo"),
+    *("/etc/ld.so.cache", "/etc/localtime", "/dev/urandom", "/dev/zero"),
+]
+
+
+def missing_support() -> str:
+    from py_landlock import LandlockError, get_abi_version
+
+    try:
+        get_abi_version()
+    except LandlockError:
+        return "its kernel has no Landlock, or has it turned off"
+    try:
+        import pyseccomp  # noqa: F401
+    except (ImportError, RuntimeError, OSError):
+        return "libseccomp is not installed"
+    return ""
+
+
+def prepare(settings: Settings) -> Callable[[], None]:
+    """Restrict the server's own files, which its children inherit."""
+    from autograder.engine.sandbox.syscalls import student_filter
+
+    syscalls = student_filter()
+    if settings.mode == "landlock":
+        _restrict_files(settings)
+
+    def confine() -> None:
+        if settings.mode == "user":
+            os.chown(settings.scratch, NOBODY, NOBODY)
+            os.setgroups([])
+            os.setgid(NOBODY)
+            os.setuid(NOBODY)
+        syscalls.load()
+
+    return confine
+
+
+def _restrict_files(settings: Settings) -> None:
+    from py_landlock import AccessFs, Landlock
+
+    roots = readable.library_roots(SYSTEM)
+    read = readable.without_secrets(roots, [Path(path) for path in settings.private])
+    rules = Landlock(strict=False)  # what an older kernel lacks, the system call filter covers
+    rules.add_path_rule(*read, access=AccessFs.READ_FILE)
+    rules.add_path_rule(*(path for path in roots if path.is_dir()), access=AccessFs.READ_DIR)
+    rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
+    rules.allow_read_write(settings.scratch).apply()

@@ -1,0 +1,82 @@
+"""Confinement on macOS, by Seatbelt.
+
+A confined process cannot be confined further, so the server stays free and only compiles the
+profile. Each child applies it straight after the fork, which takes one system call and touches
+none of the frameworks that are unsafe there. Chromium uses the same two functions.
+"""
+
+import ctypes
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from autograder.engine.protocol import Settings
+from autograder.engine.sandbox import readable
+
+LIBRARY = "/usr/lib/libsandbox.1.dylib"
+SYSTEM = [
+    *("/System/Library", "/System/Volumes/Preboot/Cryptexes", "/usr/lib", "/Library/Fonts"),
+    *("/usr/share/zoneinfo", "/etc/localtime", "/dev/urandom", "/dev/random", "/dev/zero"),
+    # A Python from Homebrew links to the libraries of other formulae.
+    *("/opt/homebrew/Cellar", "/usr/local/Cellar"),
+]
+# The last rule that matches decides. `deny default` leaves the operations on the next line open.
+PROFILE = """\
+(version 1)
+(deny default)
+(deny process-info* nvram* iokit-get-properties)
+(allow process-info* signal (target self))
+(allow sysctl-read (sysctl-name-prefix "hw.") (sysctl-name-prefix "kern.os")
+  (sysctl-name "kern.hostname" "kern.version" "kern.usrstack64" "machdep.cpu.brand_string"))
+(allow file-read-metadata)
+(allow file-read* {libraries})
+(deny file-read-data {secrets})
+(allow file-read* file-write-data (literal "/dev/null"))
+(allow file-read* file-write* {scratch})
+(deny file-write-create (vnode-type SYMLINK))
+"""
+
+
+def missing_support() -> str:
+    try:
+        _library()
+    except (OSError, AttributeError):
+        return "its version of macOS lacks the Seatbelt functions"
+    return ""
+
+
+def profile(settings: Settings) -> str:
+    roots, scratch = readable.library_roots(SYSTEM), Path(settings.scratch)
+    secrets = readable.secrets(roots, [Path(path) for path in settings.private])
+    # A rule with no path would cover every file, so the tests are always among the secrets.
+    secrets.add(Path(settings.source, "tests"))
+    return PROFILE.format(
+        libraries=_under(roots), secrets=_under(secrets), scratch=_under([scratch])
+    )
+
+
+def prepare(settings: Settings) -> Callable[[], None]:
+    library, error = _library(), ctypes.c_char_p()
+    source, parameters = profile(settings).encode(), library.sandbox_create_params()
+    compiled = library.sandbox_compile_string(source, parameters, ctypes.byref(error))
+    if not compiled:
+        raise RuntimeError(f"Seatbelt rejected the profile: {error.value!r}")
+
+    def confine() -> None:
+        if library.sandbox_apply(compiled):
+            raise RuntimeError("Seatbelt could not confine this process")
+
+    return confine
+
+
+def _library() -> ctypes.CDLL:
+    library, pointer = ctypes.CDLL(LIBRARY), ctypes.c_void_p
+    library.sandbox_create_params.restype = library.sandbox_compile_string.restype = pointer
+    library.sandbox_compile_string.argtypes = [ctypes.c_char_p, pointer, pointer]
+    library.sandbox_apply.argtypes = [pointer]
+    return library
+
+
+def _under(paths: Iterable[Path]) -> str:
+    """Seatbelt sees only real paths: /tmp and /var are links into /private."""
+    texts = (str(path.resolve()).replace("\\", "\\\\").replace('"', '\\"') for path in paths)
+    return " ".join(f'(subpath "{text}")' for text in sorted(texts))

@@ -1,0 +1,136 @@
+"""A sandbox that does not hold, or does not work, grades nobody."""
+
+import os
+import re
+import shutil
+import zipfile
+from functools import partial
+
+import pytest
+
+from autograder.engine.host.package import Autograder
+from autograder.engine.host.pool import CannotConfine, grade_all
+from autograder.engine.protocol import Limits, Settings
+from autograder.engine.sandbox import confinement, macos
+from spikekit.running import watched
+from spikekit.running.session import Session
+from spikekit.running.unconfined import UnconfinedLauncher
+from spikekit.saved.statements import statements
+from tests.support import ROOT, run, zipped
+
+needs_landlock = pytest.mark.skipif(
+    confinement.system_mode() != ("landlock", ""), reason="it breaks the Linux sandbox on purpose"
+)
+LINUX = "autograder/engine/sandbox/linux.py"
+FAULTY_COMPARISON = ("files/spikekit/checks/compare.py", "\ndef difference(*a, **k):\n    1 / 0")
+# A model of libsandbox that confines nothing, to try the calls that lead up to it.
+MOCK_SEATBELT = """
+#include <string.h>
+static int parameters, profile;
+void *sandbox_create_params(void) { return &parameters; }
+void *sandbox_compile_string(const char *text, void *given, char **error) {
+    if (COMPILES && given == &parameters && strstr(text, "(deny default)")) return &profile;
+    *error = "unbound variable";
+    return 0;
+}
+int sandbox_apply(void *given) { return given == &profile ? APPLY : 1; }
+"""
+
+
+def grade_with(release, tmp_path, file, added, sandbox=True):
+    with zipfile.ZipFile(release.autograder.path) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    files[file] += added.encode()
+    (tmp_path / "altered.zip").write_bytes(zipped(files))
+    altered = Autograder.load(tmp_path / "altered.zip")
+    [(_, result)] = grade_all(altered, [(0, release.file())], jobs=1, sandbox=sandbox, private=[])
+    return result
+
+
+@needs_landlock
+@pytest.mark.parametrize(
+    ("file", "added", "said"),
+    [
+        (LINUX, "\ndef _restrict_files(settings): pass", "could read a private file"),
+        (LINUX, "\ndef prepare(settings): return None", "could read a private file"),
+        (
+            LINUX,
+            "\ndef _restrict_files(settings):\n    import sys, py_landlock as p"
+            "\n    rules = p.Landlock(strict=False)"
+            "\n    rules.add_path_rule(sys.prefix, sys.base_prefix, access=p.AccessFs.READ_FILE)"
+            "\n    rules.add_path_rule('/', access=p.AccessFs.WRITE_FILE | p.AccessFs.TRUNCATE)"
+            "\n    rules.allow_read_write(settings.scratch).apply()",
+            "could change a private file",
+        ),
+        (
+            LINUX,
+            "\nimport py_landlock as p\napply = p.Landlock.apply"
+            "\np.Landlock.apply = lambda rules: apply(rules.allow_all_network())"
+            "\ndef prepare(settings): return _restrict_files(settings)",
+            "could open a network connection",
+        ),
+        (LINUX, "\ndef prepare(settings): return lambda: 1 / 0", "did not run"),
+        ("files/spikekit/running/child.py", "\nimport numpy\nnumpy.log2 = numpy.log", "not score"),
+        (*FAULTY_COMPARISON, "ZeroDivisionError"),
+    ],
+)
+def test_a_guard_that_fails_is_named(release, tmp_path, file, added, said):
+    with pytest.raises(CannotConfine, match=said):
+        grade_with(release, tmp_path, file, added)
+
+
+@pytest.mark.parametrize(
+    "change", [FAULTY_COMPARISON, ("autograder/engine/worker/examiner.py", "\nraise SystemExit")]
+)
+def test_a_fault_of_the_grader_is_never_the_students(release, tmp_path, change):
+    result = grade_with(release, tmp_path, *change, sandbox=False)
+    assert (result.status, result.total) == ("grader fault", None)
+    assert ("1 / 0" in result.traceback) == (change == FAULTY_COMPARISON)
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="the mock of Seatbelt needs a C compiler")
+@pytest.mark.parametrize(
+    ("compiles", "applies", "said"),
+    [(1, 0, "could read a private file"), (0, 0, "unbound variable"), (1, -1, "did not run")],
+)
+def test_seatbelt_fails_closed(release, tmp_path, monkeypatch, compiles, applies, said):
+    (source := tmp_path / "mock.c").write_text(MOCK_SEATBELT)
+    options = ["-shared", "-fPIC", f"-DCOMPILES={compiles}", f"-DAPPLY={applies}"]
+    run("cc", *options, source, "-o", library := tmp_path / "mock.so")
+    monkeypatch.setattr(confinement, "system_mode", lambda: ("seatbelt", ""))
+    with pytest.raises(CannotConfine, match=said):
+        grade_with(
+            release, tmp_path, "autograder/engine/sandbox/macos.py", f"\nLIBRARY = {str(library)!r}"
+        )
+
+
+def test_the_seatbelt_profile_names_real_paths_and_ends_with_its_exceptions(tmp_path):
+    (scratch := tmp_path / 'my "wörk"').mkdir()
+    (tmp_path / "link").symlink_to(scratch)
+    settings = Settings(
+        "seatbelt", Limits(), str(tmp_path), str(tmp_path / "link"), [pytest.__file__]
+    )
+    rules = macos.profile(settings).split("\n(")
+    [allowed] = [rule for rule in rules if rule.startswith("allow file-read* (subpath")]
+    denied = rules[rules.index(allowed) + 1]
+    assert denied.startswith("deny file-read-data") and os.path.realpath(pytest.__file__) in denied
+    assert f'"{ROOT}"' not in allowed and 'my \\"wörk\\""' in rules[-2]
+    unquoted = re.sub(r'"(\\.|[^"\\])*"', "", macos.profile(settings))
+    assert unquoted.count("(") == unquoted.count(")") and '"' not in unquoted
+
+
+@pytest.mark.parametrize(
+    ("code", "why"),
+    [
+        ("__import__('time').sleep(1000)", "ran past the time limit of 1 s"),
+        ("b'x' * 10**9, __import__('time').sleep(1000)", "ran out of memory"),
+    ],
+)
+def test_limits_hold_where_the_system_reports_and_enforces_little(monkeypatch, code, why):
+    monkeypatch.setattr(watched, "REPORTS_SLEEP", False)
+    limits = Limits(step_seconds=1 if "time limit" in why else 30)
+    launcher = UnconfinedLauncher({}, [], limits)
+    session = Session(partial(watched.WatchedProcess, launcher, limits), limits)
+    failures = session.start(statements(code))
+    session.close()
+    assert why in " ".join(failure.why for failure in failures.values())

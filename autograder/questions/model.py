@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from autograder.questions.mistakes import Mistakes
+
 Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
 
@@ -52,7 +54,7 @@ class Case:
 
 
 @dataclass
-class Question:
+class Question(Mistakes):
     """The tests of one blank. `points=0` keeps its checks but takes it out of the grade."""
 
     reference: Function
@@ -60,7 +62,6 @@ class Question:
     cases: list[Case]
     rtol: float = 1e-6
     atol: float = 1e-9
-    mistakes: list[tuple[str, Function]] = field(default_factory=list, init=False)
     variants: list[Function] = field(default_factory=list, init=False)
     tied: Function | None = field(default=None, init=False)
     where: str = field(default_factory=_caller, init=False)
@@ -68,15 +69,6 @@ class Question:
     @property
     def name(self) -> str:
         return self.reference.__name__
-
-    def mistake(self, hint: str) -> Callable[[F], F]:
-        """Declare a wrong answer. Any answer that behaves like it gets this hint."""
-
-        def register(function: F) -> F:
-            self.mistakes.append((hint, function))
-            return function
-
-        return register
 
     def variant(self, function: F) -> F:
         """Declare another right answer, which the audit requires to earn full marks."""

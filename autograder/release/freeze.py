@@ -12,12 +12,13 @@ import numpy as np
 from autograder.errors import UserError
 from autograder.questions import Case, Drawn, Question
 from autograder.questions.model import Function
+from autograder.release.clues import with_clues
 from autograder.release.sources import QUESTIONS, locating, read_source
 from spikekit.checks import wording
 from spikekit.checks.calls.answering import answer
 from spikekit.checks.calls.asking import Answers, Outcome, ask
 from spikekit.checks.calls.codec import encode
-from spikekit.checks.compare import as_numbers, difference
+from spikekit.checks.compare import as_numbers
 from spikekit.checks.frozen import FrozenCall, FrozenCase, FrozenQuestion
 
 SEED_FILE = QUESTIONS / "course.toml"
@@ -52,17 +53,15 @@ def freeze(question: Question, seed: int) -> FrozenQuestion:
     _check_question(question)
     ordered = sorted(question.cases, key=lambda case: case.hidden)
     cases = [_freeze_case(question, case, seed) for case in ordered]
-    _drop_messages(cases)
-    return FrozenQuestion(
+    frozen = FrozenQuestion(
         name=question.name,
         argument_names=list(inspect.signature(question.reference).parameters),
         points_per_case=question.points / len(cases),
         rtol=question.rtol,
         atol=question.atol,
-        # Numbered, because a mistake's name could say more than its hint.
-        hints={str(number): hint for number, (hint, _) in enumerate(question.mistakes)},
         cases=cases,
     )
+    return with_clues(question, frozen, partial(answered_by, question.name))
 
 
 def _check_question(question: Question) -> None:
@@ -125,14 +124,7 @@ def _freeze_call(question: Question, case: Case, named: dict[str, Any]) -> Froze
     if fault := _fault(right):
         raise UserError(f"{case.where}: on this case the reference `{question.name}` {fault}.")
     accepted = [right.value, *(run(question.tied).value if question.tied else [])]
-    wrong: dict[str, dict[str, Any]] = {}
-    for number, (_, mistake) in enumerate(question.mistakes):
-        got = run(mistake)
-        if got.error:
-            wrong[str(number)] = {"raises": got.error.kind, "summary": got.error.summary}
-        elif got.changed or difference(got.value, accepted, question.rtol, question.atol):
-            wrong[str(number)] = {"value": got.value, "changed": got.changed}
-    return FrozenCall(arguments, accepted, wrong)
+    return FrozenCall(arguments, accepted)
 
 
 def _fault(outcome: Outcome) -> str:
@@ -145,12 +137,3 @@ def _fault(outcome: Outcome) -> str:
         if numbers is None or np.isnan(numbers).any():
             return "must return numbers, arrays or a tuple of them, with no NaN"
     return ""
-
-
-def _drop_messages(cases: list[FrozenCase]) -> None:
-    """Where a mistake raises on some calls only, those calls identify it better than its words."""
-    calls = [call for case in cases for call in case.calls]
-    for call in calls:
-        for mistake, outcome in call.wrong.items():
-            if "raises" in outcome and not all(mistake in other.wrong for other in calls):
-                outcome["summary"] = ""

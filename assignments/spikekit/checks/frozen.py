@@ -13,7 +13,7 @@ class FrozenCall:
     arguments: list[Any]
     accepted: list[Any]  # the reference's output, then any that tie with it
     # By mistake, where it goes wrong: {"value": ...} or {"raises": kind, "summary": ...}.
-    wrong: dict[str, dict[str, Any]]
+    wrong: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,10 @@ class FrozenQuestion:
     points_per_case: float
     rtol: float
     atol: float
-    hints: dict[str, str]  # by mistake
     cases: list[FrozenCase]
+    hints: dict[str, str] = field(default_factory=dict)  # by mistake
+    # What spikekit.checks.hints recognises mistakes by. Students get only the "public" entry.
+    clues: dict[str, Any] = field(default_factory=dict)
     withheld: int = 0  # hidden cases left out of this copy
     has_second_look: bool = True  # for a value or a choice, it would be a second guess
 
@@ -41,7 +43,9 @@ class FrozenQuestion:
         cases = [case for case in self.cases if not case.hidden]
         seen = {mistake for case in cases for call in case.calls for mistake in call.wrong}
         hints = {mistake: hint for mistake, hint in self.hints.items() if mistake in seen}
-        return replace(self, cases=cases, hints=hints, withheld=len(self.cases) - len(cases))
+        clues = {"public": self.clues.get("public")}
+        withheld = len(self.cases) - len(cases)
+        return replace(self, cases=cases, hints=hints, clues=clues, withheld=withheld)
 
     def to_json(self) -> str:
         return json.dumps(encode(asdict(self)), separators=(",", ":"))

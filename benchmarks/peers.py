@@ -15,7 +15,8 @@ OTTER_LIMIT = 120
 NBGRADER_PACKAGES = ["nbgrader==0.9.6", "numpy", "scipy", "matplotlib"]
 NBGRADER_TEST = """\
 from functools import partial
-from spikekit.checks import frozen, grading
+from spikekit.checks import grading
+from spikekit.checks.frozen import FrozenQuestion
 from spikekit.checks.calls import answering
 tests = FrozenQuestion.from_test_file(open("tests/{name}.py").read())
 assert grading.grade([tests], partial(answering.answer, globals()))[0].passed"""
@@ -48,7 +49,7 @@ def otter_sample(
 def without_experiments(submission: Path, folder: Path) -> Path:
     notebook = json.loads(submission.read_bytes())
     cells = notebook["cells"]
-    notebook["cells"] = [c for c in cells if not c["source"].startswith(("@figure", "@experiment"))]
+    notebook["cells"] = [c for c in cells if not c["source"].startswith(("@figure", "@experiment", "@explore"))]
     folder.mkdir(parents=True, exist_ok=True)
     (folder / submission.name).write_text(json.dumps(notebook))
     return folder / submission.name
@@ -85,13 +86,13 @@ def _write_for_nbgrader(path: Path, folder: Path) -> None:
     notebook = json.loads(path.read_bytes())
     cells: list[Any] = []
     for cell in notebook["cells"]:
-        source = "".join(cell["source"])
-        if source.startswith("grader.check"):
+        source = cell["source"] = "".join(cell["source"])
+        if source.startswith("grader.check("):
             name = source.split('"')[1]
             flags = {"grade": True, "locked": True, "solution": False, "schema_version": 3}
             cell["metadata"] = {"nbgrader": flags | {"grade_id": name, "points": 1}}
             cell["source"] = NBGRADER_TEST.format(name=name)
-        if "Grader()" not in source and "grader.export" not in source:
+        if "Grader(" not in source and not cell["source"].startswith("grader."):
             cells.append(cell)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "hw.ipynb").write_text(json.dumps(notebook | {"cells": cells}))

@@ -64,8 +64,10 @@ def _answer_pools(unit: Unit) -> tuple[dict[str, list[str]], dict[str, list[str]
     right = {name: [answer.code] for name, answer in unit.answers.items()}
     wrong = {}
     for question in unit.questions:
-        right[question.name] += [as_answer(question.name, f) for f in question.variants]
-        wrong[question.name] = [as_answer(question.name, f) for _, f in question.mistakes]
+        name, blanks = question.name, list(unit.answers)
+        earlier = blanks[: blanks.index(name)]  # students call their own, right or wrong
+        right[name] += [as_answer(name, variant, earlier) for variant in question.variants]
+        wrong[name] = [as_answer(name, mistake, earlier) for _, mistake in question.mistakes]
     return right, wrong
 
 

@@ -59,7 +59,8 @@ def _cleaner() -> nh3.Cleaner:
         attribute_filter=lambda tag, _, value: (
             None if tag == "a" and value[:5] == "data:" else value
         ),
-        set_tag_attribute_values={tag: {"dir": "auto"} for tag in BLOCKS.split()},
+        set_tag_attribute_values={tag: {"dir": "auto"} for tag in BLOCKS.split()}
+        | {"a": {"target": "_blank"}},
         url_schemes={"http", "https", "data"},
     )
 

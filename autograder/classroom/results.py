@@ -1,65 +1,121 @@
 """Get each student's result, running the engine only on what has changed."""
 
-import hashlib
+import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from autograder.classroom.gradebook.folder import OutputFolder, Student
-from autograder.classroom.intake.submissions import Submission
+from msgspec.structs import replace
+
+from autograder.classroom.gradebook.records import Setup, Work
+from autograder.classroom.gradebook.store import Store
+from autograder.classroom.intake.enrolment import Enrolment
+from autograder.classroom.intake.records import digest
 from autograder.engine.host import pool
 from autograder.engine.host.package import Autograder
 from autograder.engine.protocol import Result
+from autograder.errors import UserError
+
+BATCH_SECONDS = 1  # the most work that a kill can cost
+BATCH_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Engine:
+    jobs: int
+    sandbox: bool
+    private: Sequence[Path]
 
 
 def grade_changed(
-    autograder: Autograder,
-    work: Sequence[tuple[Student, Submission]],
-    folder: OutputFolder,
-    *,
-    jobs: int,
-    sandbox: bool,
-    private: Sequence[Path],
-    advance: Callable[[], None],
-) -> int:
-    """Store a result for each student as it arrives, and return how many the engine graded."""
+    store: Store, setup: Setup, enrolment: Enrolment, engine: Engine, advance: Callable[[], None]
+) -> tuple[dict[str, Work], int]:
+    """Store files and results. Returns each student's work, and how many the engine graded."""
+    works = {student.label: work for student, work in store.students()}
+    batch = _Batch(store)
 
     def changed() -> Iterator[tuple[str, dict[str, bytes]]]:
-        for student, submission in work:
-            student.graded_by = autograder.digest
-            try:
-                files = submission.read()
-            except ValueError as cause:
-                student.content, student.result = "", digest(str(cause))
-                folder.keep_result(student.result, Result("unreadable", str(cause)))
-                advance()
-                continue
-            student.content = digest(*files.values())
-            student.result = digest(student.content, *files, autograder.digest, str(sandbox))
-            stored = folder.result(student.result)
-            if stored is None or stored.status == "grader fault":
-                yield student.result, files
+        for student in enrolment.students:
+            label, before = student.label, works.get(student.label, Work())
+            work, files = before, {}
+            if submission := enrolment.current.get(label):
+                try:
+                    files = submission.read()
+                except ValueError as cause:
+                    works[label] = Work("", (), setup.digest, digest(str(cause)))
+                    batch.add(
+                        store.keep_result, works[label].result, Result("unreadable", str(cause))
+                    )
+                    advance()
+                    continue
+                work = replace(before, content=student.content, files=tuple(files))
+                if work != before:
+                    batch.add(store.keep_submitted, work, files)
+            result = store.result(before.result)
+            same = work.content == before.content and before.files in ((), work.files)
+            unconfined = files and engine.sandbox and result and not result.confined
+            current = same and work.graded_by == setup.digest and _stands(result) and not unconfined
+            if work.files and not current:
+                name = digest(work.content, *work.files, setup.digest, str(engine.sandbox))
+                work = replace(work, graded_by=setup.digest, result=name)
+            works[label] = work
+            if work.files and not _stands(store.result(work.result)):
+                yield work.result, files or store.submitted(work)
             else:
                 advance()
 
-    waiting = changed()
-    if (first := next(waiting, None)) is None:
-        return 0  # without starting the engine
     graded = 0
-    queue = chain([first], waiting)
-    for name, result in pool.grade_all(
-        autograder, queue, jobs=jobs, sandbox=sandbox, private=private
-    ):
-        folder.keep_result(name, result)
-        graded += 1
-        advance()
-    return graded
+    try:
+        for name, result in _results(store, setup, changed(), engine):
+            batch.add(store.keep_result, name, replace(result, confined=engine.sandbox))
+            graded += 1
+            advance()
+    finally:
+        batch.flush()
+    return works, graded
 
 
-def digest(*parts: str | bytes) -> str:
-    total = hashlib.sha256()
-    for part in parts:
-        data = part if isinstance(part, bytes) else part.encode(errors="replace")
-        total.update(b"%d:" % len(data))
-        total.update(data)
-    return total.hexdigest()[:32]
+def _stands(result: Result | None) -> bool:
+    return result is not None and result.status != "grader fault"
+
+
+def _results(
+    store: Store, setup: Setup, waiting: Iterator[tuple[str, dict[str, bytes]]], engine: Engine
+) -> Iterator[tuple[str, Result]]:
+    if (first := next(waiting, None)) is None:
+        return  # without starting the engine
+    if not setup.autograder_file:
+        raise UserError(
+            "There is work to grade, and the autograder that graded this class is gone. Give it "
+            "with --autograder, or regrade with the current one by --update-autograder."
+        )
+    with TemporaryDirectory(prefix="spikecourse-") as folder:
+        (path := Path(folder, "autograder.zip")).write_bytes(store.file(setup.autograder_file))
+        yield from pool.grade_all(
+            Autograder.load(path),
+            chain([first], waiting),
+            jobs=engine.jobs,
+            sandbox=engine.sandbox,
+            private=engine.private,
+        )
+
+
+class _Batch:
+    """Writes that wait for each other, so that the store is seldom locked or synced."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._since = store, time.monotonic()
+        self._writes: list[Callable[[], None]] = []
+
+    def add(self, write: Callable[..., None], *arguments: object) -> None:
+        self._writes.append(lambda: write(*arguments))
+        if len(self._writes) >= BATCH_SIZE or time.monotonic() - self._since > BATCH_SECONDS:
+            self.flush()
+
+    def flush(self) -> None:
+        writes, self._writes, self._since = self._writes, [], time.monotonic()
+        with self._store.transaction():
+            for write in writes:
+                write()

@@ -32,10 +32,6 @@ class Sheet:
     separator: str
     is_unicode: bool
 
-    @property
-    def path(self) -> str:
-        return self.source
-
     def column(self, *names: str) -> int | None:
         """The first of `names` that the header has, however it is spaced or capitalised."""
         header = [plain(cell) for cell in self.header]
@@ -66,10 +62,6 @@ def sheet_bytes(path: Path) -> bytes:
     if path.stat().st_size > MAX_SHEET_BYTES:
         raise UserError(f"{path} is larger than {MAX_SHEET_BYTES // 10**6} MB.")
     return path.read_bytes()
-
-
-def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Sheet:
-    return parse_sheet(sheet_bytes(path), str(path), is_header, expected)
 
 
 def parse_sheet(

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from autograder.cli import author, demo, fetch, grade
+from autograder.cli import author, demo, fetch, grade, mark
 from autograder.errors import UserError
 
 
@@ -38,5 +38,6 @@ def main() -> None:
 main.add_command(demo.demo)
 main.add_command(fetch.fetch)
 main.add_command(grade.grade)
+main.add_command(mark.mark)
 for command in (author.list_, author.sync, author.build, author.figures, author.audit):
     main.add_command(command)

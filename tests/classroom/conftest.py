@@ -1,9 +1,7 @@
 import pytest
 
 from autograder.engine.host import pool
-from autograder.engine.host.package import Autograder
-from autograder.release import course
-from tests.classroom.desk import RUBRIC, Desk
+from tests.classroom.desk import Desk
 
 
 @pytest.fixture
@@ -12,6 +10,4 @@ def desk(tmp_path, monkeypatch):
     desk = Desk(tmp_path)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(pool, "grade_all", desk.grade_all)
-    monkeypatch.setattr(Autograder, "load", desk.load)
-    monkeypatch.setattr(course, "rubrics", lambda name: {1: RUBRIC})
     return desk

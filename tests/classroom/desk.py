@@ -2,18 +2,26 @@
 
 import csv
 import json
+import zipfile
 from pathlib import Path
 
 from click.testing import CliRunner
 
 from autograder.cli.grade import grade
-from autograder.engine.host.package import Autograder
-from autograder.engine.protocol import CaseResult, QuestionResult, Result
+from autograder.engine.protocol import (
+    RUBRICS_FILE,
+    VERSION,
+    VERSION_FILE,
+    CaseResult,
+    QuestionResult,
+    Result,
+)
 from autograder.errors import UserError
-from spikekit.assignment import Assignment, WrittenQuestion
+from spikekit.assignment import FILE_NAME, Assignment, WrittenQuestion
 from spikekit.saved.archive import unpack
 
 RUBRIC = "One point for naming the bias."
+MODEL = "Few samples make $\\hat I$ too high."
 HINT = "This is the entropy in nats."
 LESSON = "03_information"
 ASSIGNMENT = Assignment(
@@ -26,9 +34,17 @@ ASSIGNMENT = Assignment(
 )
 
 
-def work(entropy=4, answer="Few samples.", status="ok", code="def entropy(p): ..."):
+def work(entropy=4, answer="Few samples.", status="ok", code="def entropy(p): ...", pictures=()):
     """A notebook that earns `entropy` + 4 of the 8 points for code."""
-    return json.dumps({"entropy": entropy, "answer": answer, "status": status, "code": code})
+    return json.dumps(
+        {
+            "entropy": entropy,
+            "answer": answer,
+            "status": status,
+            "code": code,
+            "pictures": dict(pictures),
+        }
+    )
 
 
 def _result(files):
@@ -37,7 +53,7 @@ def _result(files):
         return Result("ambiguous" if found else "unreadable", "no single notebook")
     name, fields = found[0][0], json.loads(found[0][1])
     if fields["status"] == "grader fault":
-        return Result("grader fault", "a detail for staff")
+        return Result("grader fault", "a detail for staff", traceback="Traceback: a secret line")
     right = fields["entropy"] == 4
     case = CaseResult("a fair coin carries a bit", False, right, "" if right else fields["code"])
     mistake = "" if right else HINT
@@ -46,7 +62,14 @@ def _result(files):
         QuestionResult("mutual_information", 4, 4, True, [], code="def mutual_information(): ..."),
     ]
     reason = "" if fields["status"] == "ok" else "a package is missing"
-    return Result(fields["status"], reason, name, questions, written={1: fields["answer"]})
+    return Result(
+        fields["status"],
+        reason,
+        name,
+        questions,
+        written={1: fields["answer"]},
+        pictures=fields["pictures"],
+    )
 
 
 class Desk:
@@ -56,10 +79,20 @@ class Desk:
         self.assignment = ASSIGNMENT
         self.sent = []  # the files that reached the engine in the last run
         self.after_each = lambda: None
-        (root / "autograder.zip").touch()
+        self.rubric = f"{RUBRIC}\n\n- 1 point: names the bias.\n- 1 point: says why."
 
-    def load(self, path):
-        return Autograder(path, self.assignment, self.digest)
+    def build(self):
+        """Write an autograder.zip for the assignment, digest and rubric as they now are."""
+        files = {
+            VERSION_FILE: str(VERSION),
+            "run_autograder": self.digest,
+            f"tests/{FILE_NAME}": self.assignment.to_json(),
+            RUBRICS_FILE: json.dumps({1: {"answer": MODEL, "rubric": self.rubric}}),
+        }
+        with zipfile.ZipFile(path := self.root / "autograder.zip", "w") as archive:
+            for name, text in files.items():
+                archive.writestr(zipfile.ZipInfo(name), text)
+        return path
 
     def grade_all(self, autograder, submissions, *, jobs, sandbox, private):
         self.private = private
@@ -77,11 +110,19 @@ class Desk:
     def invoke(self, *arguments, assignment="3", out="out"):
         self.sent = []
         arguments = [assignment, *(arguments or ["in"]), "--out", out]
-        arguments += ["--autograder", str(self.root / "autograder.zip")]
+        arguments += ["--autograder", str(self.build())]
         return CliRunner().invoke(grade, arguments)
 
     def grade(self, *arguments, **options):
         result = self.invoke(*arguments, **options)
+        if result.exception:
+            raise result.exception
+        return result.output
+
+    def rerun(self, *options, out="out"):
+        """Run the command with no PATH and no --autograder."""
+        self.sent = []
+        result = CliRunner().invoke(grade, ["3", "--out", out, *options])
         if result.exception:
             raise result.exception
         return result.output
@@ -101,9 +142,9 @@ class Desk:
     def column(self, name="total", out="out"):
         return {row["student"]: row[name] for row in self.rows("grades.csv", out)}
 
-    def save_marks(self, rows, separator=",", encoding="utf-8"):
-        with (self.root / "out/marks.csv").open("w", encoding=encoding, errors="replace") as file:
-            columns = list(dict.fromkeys(name for row in rows for name in row))
+    def save_marks(self, rows, separator=",", encoding="utf-8", name="marks.csv"):
+        with (self.root / "out" / name).open("w", encoding=encoding, errors="replace") as file:
+            columns = list(dict.fromkeys(column for row in rows for column in row))
             writer = csv.DictWriter(file, columns, delimiter=separator)
             writer.writeheader()
             writer.writerows(rows)

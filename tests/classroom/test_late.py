@@ -1,5 +1,7 @@
 """Due times, penalties and extensions."""
 
+from dataclasses import replace
+
 import pytest
 
 from autograder.classroom.times import parse_time
@@ -87,11 +89,26 @@ def test_a_bad_extension_names_its_row(blackboard, row, cause):
     assert cause in message
 
 
-def test_a_remembered_file_that_has_gone_stops_the_run(blackboard):
+def test_extensions_are_read_again_when_edited_and_kept_when_deleted(blackboard):
     blackboard.put({"extensions.csv": "student,days\nbo,1\n"})
     blackboard.grade("in", *LATE, "--extensions", "extensions.csv")
+    blackboard.put({"extensions.csv": "student,days\nbo,1\n007,2\n"})
+    blackboard.rerun()
     (blackboard.root / "extensions.csv").unlink()
-    assert "--extensions none" in blackboard.refusal()
+    assert "it is gone" in blackboard.rerun()
+    assert blackboard.column("penalty") == {"ana": "0", "bo": "0", "007": "1", "dee": "3.5"}
+
+
+def test_the_courses_due_time_shows_lateness_which_costs_nothing_until_priced(blackboard):
+    blackboard.assignment = replace(blackboard.assignment, due=LATE[1])
+    assert "Late: 3" in blackboard.grade()
+    assert set(blackboard.column("penalty").values()) == {"0"}
+    assert "1 day late" in blackboard.text("feedback/bo.html")
+    blackboard.rerun("--late-penalty", "10")
+    assert blackboard.column("penalty")["bo"] == "1"
+    assert "Each day begun costs 10% of the 10 possible" in blackboard.text("feedback/bo.html")
+    blackboard.rerun("--due", "none")
+    assert "Late" not in blackboard.rerun()
 
 
 @pytest.mark.parametrize(
@@ -100,7 +117,7 @@ def test_a_remembered_file_that_has_gone_stops_the_run(blackboard):
         (["--due", "2027-03-12 23:59", "--late-penalty", "10"], "needs a time zone"),
         (["--due", "2027-03-12 23:59 CST", "--late-penalty", "10"], "unclear time zone"),
         (["--due", "2027-03-12 23:59 Mars/Base", "--late-penalty", "10"], "unknown time zone"),
-        (LATE[:2], "needs --late-penalty"),
+        ([*LATE[:2], *LATE[4:]], "needs --late-penalty"),
         (LATE[2:], "need --due"),
         ([*LATE[:3], "0.1"], "write 10% or 0.1%"),
         ([*LATE[:3], "110"], "from 0 to 100"),

@@ -1,9 +1,11 @@
 """The marks sheet: what a TA types counts, and is never lost."""
 
+import shutil
 from dataclasses import replace
 
 import pytest
 
+from tests.classroom import desk as stand_in
 from tests.classroom.desk import RUBRIC, work
 
 
@@ -212,12 +214,100 @@ def test_a_mark_is_held_when_its_maximum_changes(graded):
     assert {(row["points"], row["max"]) for row in graded.rows("marks.csv")} == {("2", "10")}
 
 
-def test_a_deleted_mark_above_a_new_maximum_is_not_put_back(graded):
+def test_lowering_a_maximum_holds_the_marks_and_stops_nothing(graded):
     graded.mark_all()
-    graded.grade()
     [question] = graded.assignment.written
     graded.assignment = replace(graded.assignment, written=[replace(question, points=1)])
-    assert "change or clear it" in graded.refusal()
-    graded.save_marks([graded.rows("marks.csv")[0] | {"points": "1"}])
+    assert "Changed since marked: 2" in graded.grade()
+    assert graded.column("written_1") == {"ana": "pending", "bo": "pending"}
+    graded.save_marks([row | {"check": ""} for row in graded.rows("marks.csv")])
+    assert graded.refusal().count("2 is outside the 0 to 1") == 2
+    graded.mark_all("1")
     graded.grade()
-    assert graded.column("written_1") == {"ana": "1", "bo": "pending"}
+    assert graded.column("final") == {"ana": "9", "bo": "6"}
+
+
+def test_an_old_override_does_not_lower_a_corrected_resubmission(graded):
+    graded.mark_all()
+    graded.mark("bo", "entropy", "2", "Nearly.")
+    graded.put({"in/bo.ipynb": work(4, "Noise.")})  # the blank's own code is the same
+    graded.grade()
+    assert (graded.column("entropy")["bo"], graded.column("final")["bo"]) == ("4", "")
+    assert "Nearly." not in graded.text("feedback/bo.html")
+    graded.mark("bo", "entropy", "")
+    graded.grade()
+    assert graded.column("final")["bo"] == "10"
+
+
+def test_the_sheet_follows_a_regrade_and_an_edited_rubric(desk, monkeypatch):
+    desk.put({"in/ana.ipynb": work(1, status="review")})
+    desk.grade()
+    result = stand_in._result({"ana.ipynb": work(3, status="review").encode()})
+    monkeypatch.setattr(stand_in, "_result", lambda files: result)
+    desk.digest, desk.rubric = "second", "- 2 points: a new item."
+    desk.grade()
+    review, written = desk.rows("marks.csv")
+    assert review["answer"].startswith("Automatic score 7")
+    assert written["rubric"].endswith("Rubric: - 2 points: a new item.")
+
+
+def test_a_second_copy_saved_over_the_first_is_merged(graded):
+    ana, bo = graded.rows("marks.csv")
+    graded.save_marks([ana | {"points": "2"}, bo])
+    graded.rerun()
+    graded.save_marks([ana | {"comment": "Clear."}, bo | {"points": "1"}])
+    graded.rerun()
+    typed = [(row["points"], row["comment"]) for row in graded.rows("marks.csv")]
+    assert typed == [("2", "Clear."), ("1", "")]
+
+
+@pytest.mark.parametrize(
+    ("settled", "final"), [({"points": "2", "check": ""}, "10"), ({"points": "1"}, "9")]
+)
+def test_copies_that_disagree_hold_the_score_until_someone_settles_it(graded, settled, final):
+    ana, bo = graded.rows("marks.csv")
+    graded.save_marks([ana | {"points": "2"}, bo])
+    graded.save_marks([ana | {"points": "1"}, bo | {"points": "0"}], name="marks-kim.csv")
+    for _ in range(2):
+        assert "ana: written_1 has 2, but a copy of the sheet gave 1" in graded.rerun()
+        assert graded.column("final") == {"ana": "", "bo": "5"}
+    graded.mark("ana", "written_1", **settled)
+    graded.rerun()
+    graded.save_marks([ana | {"points": "1"}, bo | {"points": "0"}])
+    graded.rerun()
+    assert graded.column("final") == {"ana": final, "bo": "5"}
+
+
+def test_the_sheet_of_a_copied_folder_is_merged(graded):
+    shutil.copytree("out", "kim")
+    graded.mark("bo", "written_1", "1", "From Kim.")
+    shutil.move("out/marks.csv", "kim/marks.csv")
+    graded.rerun(out="kim")
+    graded.rerun()
+    graded.mark("ana", "written_1", "2")
+    graded.rerun()
+    shutil.copy("kim/marks.csv", "out/marks.csv")
+    graded.rerun()
+    assert graded.column("final") == {"ana": "10", "bo": "6"}
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp1251", "mac_roman", "gbk"])
+@pytest.mark.parametrize("comment", ["很好, naïve", "Хорошо", "σ is right"])
+def test_a_save_in_a_legacy_code_page_does_not_damage_earlier_comments(graded, encoding, comment):
+    graded.mark("ana", "written_1", "2", comment)
+    graded.rerun()
+    ana, bo = graded.rows("marks.csv")
+    graded.save_marks([ana, bo | {"points": "1"}], encoding=encoding)
+    graded.rerun()
+    assert [row["comment"] for row in graded.rows("marks.csv")] == [comment, ""]
+    assert graded.column("final") == {"ana": "10", "bo": "6"}
+
+
+@pytest.mark.parametrize("comment", ["很好", "Check σ again", "Check σ"])
+def test_letters_that_the_save_turned_into_question_marks_are_pointed_out(graded, comment):
+    row = graded.rows("marks.csv")[0]
+    graded.save_marks([row | {"points": "2", "comment": comment}], encoding="cp1252")
+    for _ in range(2):
+        assert "not saved as CSV UTF-8" in graded.rerun()
+    graded.mark("ana", "written_1", "2", comment)
+    assert "not saved as CSV UTF-8" not in graded.rerun()

@@ -22,6 +22,7 @@ def test_the_report_opens_with_what_needs_a_person_and_counts_mistakes(desk):
     desk.grade()
     report = page(desk, "report.html")
     headings = ["Needs a person", "Code scores", "By question", "Most common mistakes", "Students"]
+    headings.append("For the record")
     assert [heading.text for heading in report.find_all("h2")] == headings
     assert "dee" in report.find("details").text
     assert "Median 6, mean 6.33" in report.text
@@ -57,3 +58,43 @@ def test_names_and_answers_stay_text(desk):
     assert (links, len(pages)) == (pages, len(NAMES))
     for name in ["report.html", *(f"feedback/{each.name}" for each in pages)]:
         assert not page(desk, name).find_all(["script", "img", "link"])
+
+
+def test_feedback_shows_maths_pictures_and_right_to_left_text(desk):
+    picture = "data:image/png;base64,AAAA"
+    desk.put(
+        {"in/ana.ipynb": work(1, "שלום $x^2$ ![plot](picture:1)", pictures={"picture:1": picture})}
+    )
+    desk.grade()
+    answer = page(desk, "feedback/ana.html").find("blockquote")
+    assert (answer.p["dir"], answer.msup.text, answer.img["src"]) == ("auto", "x2", picture)
+
+
+def test_pages_use_the_rosters_names_and_explain_scaling(desk):
+    roster = 'Student,ID,Section,HW (7)\nPoints Possible,,,50\n"Doe, Ana",1,A,\n'
+    desk.put({"in/doeana_1_90_hw.ipynb": work(), "roster.csv": roster})
+    desk.grade("in", "--roster", "roster.csv", "--column", "HW")
+    desk.mark_all("1")
+    desk.rerun()
+    feedback = page(desk, "feedback/doeana.html")
+    assert feedback.h1.text == "Ana Doe"
+    assert "scales these 10 points to 50, so it shows 45" in feedback.text
+    assert "Ana Doe" in page(desk, "report.html").text
+
+
+def test_long_identical_answers_are_pointed_out(desk):
+    long = "A long answer that two people would hardly write by chance. " * 3
+    answers = {"ana": long, "bo": f" {long}\n", "cy": "Bias.", "dee": "Bias."}
+    desk.put({f"{name}.ipynb": work(4, text) for name, text in answers.items()}, under="in")
+    assert (
+        "Identical long answers: 1\n  ana: question 1 is the same as that of bo\n" in desk.grade()
+    )
+
+
+def test_the_report_says_which_results_were_graded_unconfined(desk):
+    desk.put({"in/ana.ipynb": work()})
+    desk.grade("in", "--no-sandbox")
+    desk.rerun()
+    assert "--no-sandbox" in desk.text("report.html")
+    desk.grade()
+    assert "--no-sandbox" not in desk.text("report.html")

@@ -3,11 +3,13 @@
 import dataclasses
 import errno
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
-from autograder.classroom.gradebook.folder import OUTPUTS, open_folder
+from autograder.classroom.gradebook.folder import OUTPUTS
+from autograder.classroom.opening import open_folder
 from tests.classroom.desk import ASSIGNMENT, work
 from tests.support import zipped
 
@@ -44,7 +46,7 @@ def test_a_result_from_outside_the_sandbox_is_not_reused_inside(desk):
 def test_regrading_one_student_keeps_the_others(graded):
     graded.put({"fixed/bo.ipynb": work(4)})
     graded.digest = "second"
-    assert "Graded by an earlier autograder: 2" in graded.grade("fixed/bo.ipynb")
+    assert "3 graded in this run" in graded.grade("fixed/bo.ipynb")
     assert graded.column("final") == {"ana": "7", "bo": "10", "cy": "9"}
     assert "7 / 10" in graded.text("feedback/ana.html")
 
@@ -80,7 +82,9 @@ def test_a_grader_fault_is_tried_again_and_not_blamed_on_the_student(desk):
     desk.grade()
     desk.grade()
     assert (len(desk.sent), desk.column()) == (1, {"ana": ""})
-    assert "a detail for staff" not in desk.text("feedback/ana.html")
+    for secret in ("a detail for staff", "a secret line"):
+        assert secret not in desk.text("feedback/ana.html")
+        assert secret in desk.text("report.html")
 
 
 def test_an_interrupted_run_carries_on_with_its_options(desk):
@@ -96,7 +100,7 @@ def test_an_interrupted_run_carries_on_with_its_options(desk):
     assert (len(desk.sent), desk.column("penalty")["ana"]) == (2, "pending")
 
 
-@pytest.mark.parametrize("writes", range(11))
+@pytest.mark.parametrize("writes", range(8))
 def test_a_disk_that_fills_at_any_write_loses_nothing(graded, monkeypatch, writes):
     graded.put({"in/dee.ipynb": work(4), "in/cy.ipynb": work(0)})
     graded.mark("ana", "written_1", "1", "Typed just now.")
@@ -117,7 +121,7 @@ def test_a_disk_that_fills_at_any_write_loses_nothing(graded, monkeypatch, write
 
 
 def test_a_second_run_on_the_folder_is_refused(graded):
-    with open_folder(Path("out")):
+    with open_folder(Path("out")) as folder, folder.grading():
         assert "Another run" in graded.refusal()
 
 
@@ -130,8 +134,63 @@ def test_another_assignments_folder_or_autograder_is_refused(graded):
 
 def test_a_folder_of_another_format_or_owner_is_refused(graded):
     state = Path("out/.spikecourse/state.json")
-    state.write_text(json.dumps({"format": 2, "students": 0}))
-    assert "has format 2" in graded.refusal()
+    state.write_text(json.dumps({"format": 3, "students": 0}))
+    assert "has format 3" in graded.refusal()
     graded.put({"mine/grades.csv": "my own"})
     assert "did not write" in graded.refusal(out="mine")
     assert Path("mine/grades.csv").read_text() == "my own"
+
+
+def test_a_moved_folder_needs_neither_the_download_nor_the_autograder(graded):
+    shutil.rmtree("in")
+    Path("autograder.zip").unlink()
+    graded.mark("ana", "written_1", "1")
+    Path("out").rename("moved")
+    shutil.rmtree("moved/feedback")
+    graded.rerun(out="moved")
+    assert graded.column("final", out="moved") == {"ana": "6", "bo": "8", "cy": "9"}
+    assert len(list(Path("moved/feedback").iterdir())) == 3
+    graded.digest = "second"
+    graded.rerun("--autograder", str(graded.build()), out="moved")
+    assert graded.sent == [{name: text.encode()} for name, text in CLASS.items()]
+
+
+def test_a_folder_keeps_its_autograder_until_asked(graded):
+    graded.digest, graded.rubric = "next term", "- 2 points: next term's item."
+    graded.build()
+    graded.rerun("in")
+    assert (graded.sent, "next term" in graded.text("marks.csv")) == ([], False)
+    graded.rerun("--update-autograder")
+    assert (len(graded.sent), "next term" in graded.text("marks.csv")) == (3, True)
+
+
+def test_a_final_that_passes_through_pending_is_listed_as_moved_for_good(graded):
+    graded.put({"in/bo.ipynb": work(2, "Another answer.")})
+    assert "bo: final 8 to pending" in graded.grade()
+    graded.mark("bo", "written_1", "1")
+    assert "bo: final 8 to 7" in graded.rerun()
+    assert "moved" not in graded.rerun()
+    report = graded.text("report.html")
+    assert "new work handed in); final 8 to 7 (" in report
+
+
+def test_an_unchanged_rerun_changes_no_file(graded):
+    def contents():
+        files = [path for path in Path("out").glob("[!.]*") if path.is_file()]
+        pages = {path: path.stat().st_mtime_ns for path in Path("out/feedback").iterdir()}
+        return pages, {path: path.read_bytes() for path in files}
+
+    before = contents()
+    graded.grade()
+    assert contents() == before
+
+
+def test_an_interrupted_run_is_not_forgotten_by_a_rerun_with_no_path(graded):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    graded.put({"in/dee.ipynb": work()})
+    graded.after_each = interrupt
+    assert graded.invoke().exit_code == 1
+    assert "A run has not finished: grade in again" in graded.rerun()
+    assert "not finished" not in graded.grade()

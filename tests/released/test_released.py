@@ -62,3 +62,56 @@ def test_an_autograder_zip_gives_the_scores_it_gave(stored):
         "grade", 3, "canvas.zip", "--out", "new", "--autograder", "autograder.zip", cwd=stored
     )
     assert [row["total"] for row in scores(stored / "new")] == ["25", "22", "21", "18", "0", ""]
+
+
+@pytest.mark.parametrize("name", ["canvas", "moodle"])
+def test_a_folder_whose_remembered_files_are_gone_opens_whole(stored, name):
+    folder = stored / name
+    before, uploaded = scores(folder), (folder / "upload.csv").read_text("utf-8")
+    marks, rubrics = typed(folder), {row["rubric"] for row in rows(folder / "marks.csv")}
+    for file in [*stored.glob("*.zip"), *stored.glob("*.csv")]:
+        file.unlink()
+    shutil.rmtree(folder / ".spikecourse/build", ignore_errors=True)
+    for _ in range(2):
+        spikecourse("grade", 3, "--out", name, cwd=stored)
+        assert scores(folder) == before
+        assert typed(folder) >= marks
+        assert {row["rubric"] for row in rows(folder / "marks.csv")} >= rubrics
+    for score in ["82.26", "38.71"] if name == "canvas" else ["60.65", "73.87"]:
+        assert score in uploaded and score in (folder / "upload.csv").read_text("utf-8")
+
+
+def test_marks_typed_after_the_last_run_are_migrated_too(stored):
+    edits = {
+        ("studentd", "penalty"): {"points": "1"},
+        ("studenta", "written_1"): {"points": "1", "comment": "Zweimal geprüft."},
+        ("studentc", "written_2"): {"points": ""},
+    }
+    sheet = [
+        row | edits.get((row["student"], row["question"]), {})
+        for row in rows(stored / "canvas/marks.csv")
+    ]
+    with (stored / "canvas/marks.csv").open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, sheet[0])
+        writer.writeheader()
+        writer.writerows(sheet)
+    before = typed(stored / "canvas")
+    output = spikecourse("grade", 3, "--out", "canvas", cwd=stored)
+    assert typed(stored / "canvas") == before
+    assert [row["final"] for row in scores(stored / "canvas")] == [
+        "30",
+        "25.5",
+        "",
+        "18.5",
+        "",
+        "12",
+    ]
+    assert "studenta: final 31 to 30" in output
+
+
+def test_a_rebuilt_autograder_is_not_mistaken_for_the_one_that_graded(stored):
+    before = scores(stored / "moodle")
+    with zipfile.ZipFile(stored / "autograder.zip", "a") as archive:
+        archive.writestr("next term.txt", "")
+    assert "0 graded" in spikecourse("grade", 3, "moodle.zip", "--out", "moodle", cwd=stored)
+    assert scores(stored / "moodle") == before

@@ -2,14 +2,14 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from pathlib import Path
 
-from autograder.classroom.gradebook.folder import Options
+from autograder.classroom.gradebook.records import NO_DUE_TIME, Setup
+from autograder.classroom.intake.records import Sender
 from autograder.classroom.intake.students import Directory
-from autograder.classroom.lms.downloads import Sender
-from autograder.classroom.sheets import format_number, parse_number, plain, read_sheet, unguard
+from autograder.classroom.sheets import format_number, parse_number, parse_sheet, plain, unguard
 from autograder.classroom.times import parse_time
 from autograder.errors import UserError
 
@@ -21,7 +21,9 @@ DAYS = ("days", "extra days", "extension days", "extension")
 @dataclass(frozen=True)
 class Lateness:
     penalty: float | None = 0  # in points; None if a person has to decide
-    account: str = ""
+    days: int = 0
+    account: str = ""  # for people to read
+    facts: tuple[str, ...] = ()  # the times that a typed penalty rests on
 
 
 @dataclass
@@ -31,47 +33,60 @@ class LatePolicy:
     cap_percent: float
     extensions: dict[str, datetime] = field(default_factory=dict)
 
-    def judge(self, label: str, sender: Sender, time: datetime | None, possible: float) -> Lateness:
+    def judge(self, label: str, sender: Sender, possible: float) -> Lateness:
         """Each day or part of a day after the student's due time costs a share of `possible`."""
-        zone = self.due.tzinfo
+        zone, time = self.due.tzinfo, sender.time
         due = self.extensions.get(label, self.due).astimezone(zone)
         a_day, most = (possible * each / 100 for each in (self.percent_a_day, self.cap_percent))
-        deadline = f"Due {due:%Y-%m-%d %H:%M %Z}{' by extension' * (label in self.extensions)}."
+        reason = " by extension" if label in self.extensions else ""
+        rule = f"Due {due:%Y-%m-%d %H:%M %Z}{reason}. "
+        if a_day:
+            rule += (
+                f"Each day begun costs {self.percent_a_day:g}% of the {possible:g} possible "
+                f"points ({format_number(a_day)}), up to {format_number(most)} points."
+            )
+        else:
+            rule += "Lateness costs no points."
         if time is None:
             if sender.late is False or not a_day:
                 return Lateness()
             known = "Canvas flags this as late but gives no time" if sender.late else "No LMS time"
-            rate = f"A day costs {format_number(a_day)} points, up to {format_number(most)}."
-            return Lateness(None, f"{known}. {deadline} {rate}")
+            return Lateness(None, 0, f"{known}. {rule}", (due.isoformat(),))
         # In one zone, subtraction follows the wall clock, so a clock change adds no day.
         time = time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
         days = math.ceil((time - due) / timedelta(days=1))
         if days <= 0:
             return Lateness()
-        account = f"Handed in {time:%Y-%m-%d %H:%M}, {days} day{'s' * (days > 1)} late. {deadline}"
-        return Lateness(round(min(days * a_day, most), 5), account)
+        late = "1 day" if days == 1 else f"{days} days"
+        account = f"Handed in {time:%Y-%m-%d %H:%M}, {late} late. {rule}"
+        facts = (due.isoformat(), time.isoformat()) if a_day else ()
+        return Lateness(round(min(days * a_day, most), 5), days, account, facts)
 
 
-def late_policy(options: Options, directory: Directory) -> LatePolicy | None:
-    if not options.due:
+def late_policy(
+    setup: Setup, extensions: bytes | None, directory: Callable[[], Directory]
+) -> LatePolicy | None:
+    options = setup.options
+    text = options.due or setup.assignment.due
+    if text in ("", NO_DUE_TIME):
         if options.late_penalty or options.late_cap or options.extensions:
             raise UserError("--late-penalty, --late-cap and --extensions need --due.")
         return None
     try:
-        due = parse_time(options.due)
+        due = parse_time(text)
     except ValueError as cause:
-        raise UserError(f"--due {options.due!r} {cause}.") from None
+        raise UserError(f"--due {text!r} {cause}.") from None
     if due.tzinfo is None:
         raise UserError(f"--due needs a time zone, as in '{due:%Y-%m-%d %H:%M} America/New_York'.")
-    if not options.late_penalty:
-        raise UserError("--due needs --late-penalty, the percentage that each late day costs.")
+    if options.late_cap and not options.late_penalty:
+        raise UserError("--late-cap needs --late-penalty, the percentage that each late day costs.")
     policy = LatePolicy(
         due,
-        _percent("--late-penalty", options.late_penalty),
+        _percent("--late-penalty", options.late_penalty or "0"),
         _percent("--late-cap", options.late_cap or "100"),
     )
-    if options.extensions:
-        policy.extensions = _read_extensions(Path(options.extensions), due, directory)
+    if extensions is not None:
+        policy.extensions = _read_extensions(extensions, options.extensions, due, directory())
     return policy
 
 
@@ -84,11 +99,13 @@ def _percent(option: str, text: str) -> float:
     return number
 
 
-def _read_extensions(path: Path, due: datetime, directory: Directory) -> dict[str, datetime]:
+def _read_extensions(
+    data: bytes, source: str, due: datetime, directory: Directory
+) -> dict[str, datetime]:
     def is_header(cells: list[str]) -> bool:
         return all(any(plain(name) in cells for name in names) for names in (STUDENT, DUE + DAYS))
 
-    sheet = read_sheet(path, is_header, "the columns student, and due or days")
+    sheet = parse_sheet(data, source, is_header, "the columns student, and due or days")
     extensions: dict[str, datetime] = {}
     for row in sheet.rows:
         try:

@@ -1,108 +1,195 @@
-"""One student's score: the automatic result, the TA's marks and the late penalty together."""
+"""Scores, as pure functions of the results, the marks and the late policy."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from enum import Enum
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from autograder.classroom.gradebook.folder import Mark, Student
-from autograder.classroom.gradebook.late import Lateness
-from autograder.classroom.notice import Notice
-from autograder.classroom.sheets import format_number, parse_number, write_sheet
-from autograder.classroom.views.marks import ACCEPT, DROP, Item, MarksSheet, seen
+from autograder.classroom.gradebook.late import Lateness, LatePolicy, late_policy
+from autograder.classroom.gradebook.records import Decision, Mark, Setup, Work
+from autograder.classroom.gradebook.store import Items, Marks, Store
+from autograder.classroom.gradebook.tasks import FINAL, PENALTY, TOTAL, Kind, Task
+from autograder.classroom.intake.records import Student
+from autograder.classroom.lms import Roster, read_roster
+from autograder.classroom.lms.classlist import ClassList
 from autograder.engine.protocol import Result
 from spikekit.assignment import Assignment
 
-PENDING = "pending"
+LOST = Result("grader fault", "its stored result is missing; grade it again")
+NO_WORK = Result("no answers", "nothing was handed in")
+
+
+class Wait(Enum):
+    """Why a final score waits for a person."""
+
+    NO_SCORE = "No score"
+    REVIEW = "Held for review"
+    PENALTY = "Late penalty to enter"
+    CONFLICT = "Two marks disagree"
+    STALE = "Changed since marked"
+    UNMARKED = "Written answers to mark"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What is known of a student before any marking."""
+
+    student: Student
+    work: Work
+    result: Result
+    lateness: Lateness
+    absent: bool = False  # on the roster, with nothing handed in
 
 
 @dataclass(frozen=True)
 class Grade:
     student: Student
+    work: Work
     result: Result
     lateness: Lateness
-    items: list[Item]
-    marks: dict[str, Mark]  # by question
+    absent: bool
+    tasks: dict[str, Task]  # by question
     code: dict[str, float | None]
     written: dict[str, float | None]
     total: float | None
     penalty: float | None
     final: float | None  # None while anything waits for a person
-    waiting: list[Notice]
+    waiting: dict[Wait, str]
     dropped: bool
 
     @property
-    def status(self) -> str:
-        return "ok" if self.result.status == "ok" else f"{self.result.status}: {self.result.reason}"
+    def label(self) -> str:
+        return self.student.label
 
     @property
     def file(self) -> str:
         return self.result.file or PurePosixPath(self.student.where).name
 
+    @property
+    def written_total(self) -> float | None:
+        return _sum(*self.written.values())
 
-def score(
-    student: Student,
-    result: Result,
-    assignment: Assignment,
-    rubrics: Mapping[int, str],
-    lateness: Lateness,
-    sheet: MarksSheet,
-) -> Grade:
-    result = _with_doubts(result, student, assignment)
-    items = list(_items(student, result, assignment, rubrics, lateness))
-    marks = {item.question: mark for item in items if (mark := sheet.mark_for(item))}
-    words = {question: mark.points.lower() for question, mark in marks.items()}
-    given = {q: points for q, text in words.items() if (points := parse_number(text)) is not None}
 
-    automatic = {question.name: question.score for question in result.questions}
-    code = {name: given.get(name, automatic.get(name)) for name in assignment.points}
+@dataclass(frozen=True)
+class GradedClass:
+    """Everything but the marks. It changes only when `grade` runs."""
+
+    setup: Setup
+    entries: dict[str, Entry]  # by label
+    roster: Roster | None
+    classlist: ClassList
+    policy: LatePolicy | None
+
+    def grades(self, marks: Marks, items: Items) -> list[Grade]:
+        assignment = self.setup.assignment
+        return [score(e, assignment, marks.get(s, {}), items) for s, e in self.entries.items()]
+
+
+def roster_of(store: Store, setup: Setup) -> Roster | None:
+    if not setup.roster_file:
+        return None
+    data, options = store.file(setup.roster_file), setup.options
+    return read_roster(data, options.roster, options.column, setup.assignment)
+
+
+def policy_of(store: Store, setup: Setup, classlist: ClassList) -> LatePolicy | None:
+    extensions = store.file(setup.extensions_file) if setup.extensions_file else None
+    return late_policy(setup, extensions, lambda: classlist.directory(absent_too=True))
+
+
+def load_class(store: Store) -> GradedClass:
+    with store.transaction():
+        setup, students = store.setup(), store.students()
+    assert setup
+    roster = roster_of(store, setup)
+    classlist = ClassList([student for student, _ in students], roster)
+    policy, most = policy_of(store, setup, classlist), possible(setup.assignment)
+    entries = {}
+    for student, work in students:
+        result = _with_doubts(store.result(work.result) or LOST, student, setup.assignment)
+        lateness = policy.judge(student.label, student.sender, most) if policy else Lateness()
+        entries[student.label] = Entry(student, work, result, lateness)
+    for student in classlist.absent:
+        entries[student.label] = Entry(student, Work(), NO_WORK, Lateness(), absent=True)
+    return GradedClass(setup, entries, roster, classlist, policy)
+
+
+def possible(assignment: Assignment) -> float:
+    return sum(assignment.points.values()) + sum(q.points for q in assignment.written)
+
+
+def score(entry: Entry, assignment: Assignment, marks: Mapping[str, Mark], items: Items) -> Grade:
+    tasks = {task.question: task for task in _tasks(entry, assignment)}
+    marked = [task for name, task in tasks.items() if name in marks]
+    for task in marked:
+        task.mark, task.items = marks[task.question], items.get(task.question, [])
+    code = {name: tasks[name].points if name in tasks else None for name in assignment.points}
     written = {
-        name: given.get(name) for name in (f"written_{q.number}" for q in assignment.written)
+        q.name: tasks[q.name].points if q.name in tasks else None for q in assignment.written
     }
-    total = given.get("total", _sum(*code.values()))
-    penalty = given.get("penalty", lateness.penalty)
-    earned = _sum(total, *written.values())
+    total, penalty, result = None, entry.lateness.penalty, entry.result
+    waiting = {}
+    if not entry.absent:
+        total = _first(tasks[TOTAL].points, _sum(*code.values()))
+        penalty = _first(tasks[PENALTY].points, penalty)
+        settled = tasks[TOTAL].points is not None or tasks[TOTAL].decision is Decision.ACCEPT
+        if total is None:
+            waiting[Wait.NO_SCORE] = f"{result.status}: {result.reason}"
+        elif result.status == "review" and not settled:
+            waiting[Wait.REVIEW] = result.reason
+        if penalty is None:
+            waiting[Wait.PENALTY] = entry.lateness.account
+        if unmarked := [name for name in written if tasks[name].given is None]:
+            waiting[Wait.UNMARKED] = ", ".join(unmarked)
+    if stale := [task.question for task in marked if task.stale]:
+        waiting[Wait.STALE] = ", ".join(stale)
+    if conflicts := [
+        f"{t.question} has {t.cell}, but {t.mark.conflict}" for t in marked if t.mark.conflict
+    ]:
+        waiting[Wait.CONFLICT] = "; ".join(conflicts)
+
+    final, earned = None, _sum(total, *written.values())
     if earned is not None and penalty is not None:
         penalty = min(penalty, earned)
-
-    label, waiting = student.label, []
-    if total is None:
-        waiting.append(Notice("No score", label, f"{result.status}: {result.reason}"))
-    elif result.status == "review" and "total" not in given and words.get("total") != ACCEPT:
-        waiting.append(Notice("To review in marks.csv", label, result.reason))
-    if penalty is None:
-        waiting.append(Notice("Late penalty to enter in marks.csv", label, lateness.account))
-    if changed := [question for question, mark in marks.items() if mark.changed]:
-        waiting.append(Notice("Changed since marked", label, ", ".join(changed)))
-    if unmarked := [name for name, points in written.items() if points is None]:
-        waiting.append(Notice("Written answers to mark", label, ", ".join(unmarked)))
-
-    final = None if waiting or penalty is None else _sum(earned, -penalty)
-    if "final" in given and not marks["final"].changed:
-        final, waiting = given["final"], []
-    dropped = words.get("final") == DROP and not marks["final"].changed
+        final = None if waiting else _sum(earned, -penalty)
+    if tasks[FINAL].points is not None and not tasks[FINAL].mark.conflict:
+        final, waiting = tasks[FINAL].points, {}
+    dropped = tasks[FINAL].decision is Decision.DROP
     return Grade(
-        student, result, lateness, items, marks, code, written, total, penalty, final, waiting,
-        dropped,
+        entry.student, entry.work, result, entry.lateness, entry.absent, tasks, code, written,
+        total, penalty, final, waiting, dropped,
     )  # fmt: skip
 
 
-def grades_csv(grades: list[Grade], assignment: Assignment) -> bytes:
-    def show(points: float | None, missing: str = "") -> str:
-        return missing if points is None else format_number(points)
+def _tasks(entry: Entry, assignment: Assignment) -> Iterator[Task]:
+    result, lateness, files = entry.result, entry.lateness, entry.work.content
+    most = possible(assignment)
+    if entry.absent:
+        yield Task(Kind.FINAL, FINAL, most, ["absent"])
+        return
+    code_points, held = sum(assignment.points.values()), result.status != "ok"
+    yield Task(Kind.TOTAL, TOTAL, code_points, [files, result.status], result.total, held)
+    yield Task(
+        Kind.PENALTY, PENALTY, most, [files, *lateness.facts], None, lateness.penalty is None
+    )
+    yield Task(Kind.FINAL, FINAL, most, [files], result.total)
+    found = {question.name: question for question in result.questions}
+    for name, points in assignment.points.items():
+        if question := found.get(name):
+            yield Task(Kind.CODE, name, points, [question.code or files], question.score)
+        else:
+            yield Task(Kind.CODE, name, points, [files])
+    for prompt in assignment.written:
+        answer = result.written.get(prompt.number)
+        elsewhere = answer is None or (not answer and result.unread)  # perhaps in a PDF
+        work = [files] if elsewhere else (answer or "").split()
+        yield Task(Kind.WRITTEN, prompt.name, prompt.points, work, asked=True)
 
-    written = [f"written_{question.number}" for question in assignment.written]
-    header = ["student", "file", "status", "total", "possible", *assignment.points, *written]
-    possible = show(sum(assignment.points.values()))
-    rows = [
-        [grade.student.label, grade.file, grade.status, show(grade.total), possible]
-        + [show(points) for points in grade.code.values()]
-        + [show(points, PENDING) for points in [*grade.written.values(), grade.penalty]]
-        + [show(grade.final)]
-        for grade in grades
-    ]
-    return write_sheet([[*header, "penalty", "final"], *rows])
+
+def _first(typed: float | None, automatic: float | None) -> float | None:
+    return automatic if typed is None else typed
 
 
 def _sum(*points: float | None) -> float | None:
@@ -111,49 +198,9 @@ def _sum(*points: float | None) -> float | None:
 
 def _with_doubts(result: Result, student: Student, assignment: Assignment) -> Result:
     """Hold a score for review when the engine could not have known of a problem."""
-    doubt = student.doubt
+    doubt = student.doubts
     if {question.name: question.possible for question in result.questions} != assignment.points:
         doubt = "the questions have changed since it was graded; grade it again"
     if not (doubt and result.questions):
         return result
     return replace(result, status="review", reason="; ".join(filter(None, [result.reason, doubt])))
-
-
-def _items(
-    student: Student,
-    result: Result,
-    assignment: Assignment,
-    rubrics: Mapping[int, str],
-    lateness: Lateness,
-) -> Iterator[Item]:
-    label, files = student.label, student.content
-    if result.total is None:
-        found = f"No score. {result.status}: {result.reason}"
-        advice = "Type the points for the code, and a reason."
-    else:
-        found = f"Automatic score {result.total:g}. {result.reason}".strip()
-        advice = f"Type {ACCEPT} to keep the automatic score, or other points and a reason."
-    yield Item(
-        label, "total", found, seen(files, result.status), advice, asked=result.status != "ok"
-    )
-
-    handed_in = seen(files, lateness.account)
-    advice = "Type the points to take off; 0 for none."
-    yield Item(label, "penalty", lateness.account, handed_in, advice, lateness.penalty is None)
-    yield Item(label, "final", "", seen(files), "", asked=False)
-
-    code = {question.name: question.code for question in result.questions}
-    for name in assignment.points:
-        yield Item(label, name, code.get(name, ""), seen(code.get(name) or files), "", asked=False)
-
-    for question in assignment.written:
-        answer = result.written.get(question.number)
-        work = seen(files) if answer is None else seen(*answer.split())
-        if answer is None:
-            cause = "the prompt is missing" if result.written else "no answer could be read"
-            answer = f"({cause}; look in the submitted file)"
-        rubric = f"Asked: {question.prompt} Rubric: {rubrics.get(question.number, 'none')}"
-        rubric = " ".join(rubric.split())  # on one line, so that it does not make every row tall
-        name = f"written_{question.number}"
-        elsewhere = f"; see also {', '.join(result.unread)}" * bool(result.unread)
-        yield Item(label, name, answer or f"(not answered{elsewhere})", work, rubric, asked=True)

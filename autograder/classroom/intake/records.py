@@ -28,7 +28,6 @@ class Sender(Struct, frozen=True):
     time: datetime | None = None  # with no zone, it is the LMS's local time
     late: bool | None = None  # Canvas's flag
     order: float = 0  # larger for a later attempt; 0 if unknown
-    feedback_name: str = ""
 
 
 class Attempt(Struct, frozen=True):

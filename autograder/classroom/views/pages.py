@@ -2,23 +2,29 @@
 
 import re
 import statistics
-import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 import jinja2
 from markupsafe import Markup, escape
+from msgspec.json import encode
 
-from autograder.classroom.gradebook.folder import OutputFolder
-from autograder.classroom.gradebook.scores import Grade
-from autograder.classroom.intake.students import safe_file_name
+from autograder import prose
+from autograder.classroom.gradebook.folder import Folder
+from autograder.classroom.gradebook.history import moves_in
+from autograder.classroom.gradebook.scores import Grade, GradedClass, possible
+from autograder.classroom.gradebook.store import Store
+from autograder.classroom.intake.records import digest
+from autograder.classroom.lms import write_feedback_zip
 from autograder.classroom.notice import Notice
-from autograder.classroom.views.marks import maxima
 from spikekit.assignment import Assignment
 
+TEMPLATES = Path(__file__).with_name("templates")
 BINS = 10
 MISTAKES_SHOWN = 15
 
@@ -31,42 +37,73 @@ class QuestionSummary:
     unattempted: int | None  # None for a written question
 
 
-def write_feedback(folder: OutputFolder, assignment: Assignment, grades: Sequence[Grade]) -> None:
-    """Write each page, and a zip of them all under the names that the LMS hands back by."""
+def write_feedback(folder: Folder, graded: GradedClass, grades: Sequence[Grade]) -> list[Notice]:
+    """Write the pages whose content has changed, and the zip of them all that the LMS takes."""
     (folder.path / "feedback").mkdir(exist_ok=True)
-    template, limits = _templates().get_template("feedback.html"), maxima(assignment)
+    store, template = folder.store, templates().get_template("feedback.html")
+    before, after = store.setting("pages", dict[str, str], {}), {}
+    design = [file.read_bytes() for file in [*sorted(TEMPLATES.glob("*.*")), Path(prose.__file__)]]
+    shared = digest(*design, encode(graded.setup))
+    files = {grade.label: folder.file(f"feedback/{grade.student.page}") for grade in grades}
     for grade in grades:
-        page = template.render(assignment=assignment, grade=grade, limits=limits)
-        folder.write(f"feedback/{grade.student.page}", page.encode(errors="replace"))
-    with folder.replacing("feedback.zip") as stream, zipfile.ZipFile(stream, "w") as archive:
-        for student in (grade.student for grade in grades):
-            parts = (student.sender.feedback_name or student.page).split("/")
-            member = zipfile.ZipInfo("/".join(map(safe_file_name, parts)))
-            member.external_attr = 0o644 << 16
-            data = folder.file(f"feedback/{student.page}").read_bytes()
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED, compresslevel=1)
+        name, page = graded.classlist.name(grade.label), grade.student.page
+        marks = [(task.mark.revision, task.given) for task in grade.tasks.values()]
+        facts = (name, grade.student, grade.work, grade.result.reason, grade.lateness, marks)
+        after[page] = digest(shared, encode(facts))
+        if before.get(page) != after[page] or not files[grade.label].exists():
+            text = template.render(feedback(store, graded, grade), name=name)
+            with folder.replacing(f"feedback/{page}") as stream:
+                stream.write(text.encode(errors="replace"))
+    for page in before.keys() - after.keys():
+        folder.file(f"feedback/{page}").unlink(missing_ok=True)
+    if before != after:
+        store.put("pages", after)
+    with folder.replacing("feedback.zip") as stream:
+        pages = ((grade.student, files[grade.label].read_bytes()) for grade in grades)
+        return write_feedback_zip(stream, pages, graded.roster)
 
 
-def report(assignment: Assignment, grades: Sequence[Grade], notices: Sequence[Notice]) -> bytes:
-    limits = maxima(assignment)
+def feedback(store: Store, graded: GradedClass, grade: Grade) -> dict[str, Any]:
+    """What work.html needs, which is the body of a feedback page."""
+    assignment = graded.setup.assignment
+    most = possible(assignment)
+    return {
+        "assignment": assignment,
+        "grade": grade,
+        "possible": most,
+        "scale": graded.roster.scale(most) if graded.roster else 1,
+        "pictures": store.pictures(grade.result),
+    }
+
+
+def report(
+    store: Store, graded: GradedClass, grades: Sequence[Grade], notices: Sequence[Notice]
+) -> bytes:
+    assignment, history = graded.setup.assignment, store.standings()
     totals = [grade.total for grade in grades if grade.total is not None]
-    most = limits["total"] or 1
-    counts = Counter(min(int(total / most * BINS + 1e-9), BINS - 1) for total in totals)
+    most = sum(assignment.points.values())
+    counts = Counter(min(int(total / (most or 1) * BINS + 1e-9), BINS - 1) for total in totals)
     mistakes = defaultdict(list)
     for grade in grades:
         for question in grade.result.questions:
             if question.mistake:
-                mistakes[question.name, question.mistake].append(grade.student.label)
+                mistakes[question.name, question.mistake].append(grade.label)
+    recorded = [notice for notice in notices if not notice.urgent]
+    for grade in grades:
+        if moves := moves_in(history[grade.label]):
+            recorded.append(Notice("Scores that moved", grade.label, "; ".join(moves)))
+    recorded += [Notice("Changes to the class", "", f"{t[:16]} {w}") for t, w in store.changes()]
     page = (
-        _templates()
+        templates()
         .get_template("report.html")
         .render(
             assignment=assignment,
-            limits=limits,
+            most=most,
             grades=grades,
-            links={g.student.label: f"feedback/{quote(g.student.page)}" for g in grades},
+            names={grade.label: graded.classlist.name(grade.label) for grade in grades},
+            links={g.label: f"feedback/{quote(g.student.page)}" for g in grades if not g.absent},
             urgent=by_topic(notice for notice in notices if notice.urgent),
-            recorded=by_topic(notice for notice in notices if not notice.urgent),
+            recorded=by_topic(recorded),
             totals=totals,
             median=statistics.median(totals) if totals else None,
             histogram=[counts[index] for index in range(BINS)],
@@ -91,19 +128,18 @@ def _questions(assignment: Assignment, grades: Sequence[Grade]) -> list[Question
         for name, points in (grade.code | grade.written).items():
             if points is not None:
                 scores[name].append(points)
-    return [
-        QuestionSummary(
-            name, most, scores[name], skipped[name] if name in assignment.points else None
-        )
-        for name, most in maxima(assignment).items()
-        if name not in ("total", "penalty", "final")
+    code = [
+        QuestionSummary(n, most, scores[n], skipped[n]) for n, most in assignment.points.items()
+    ]
+    return code + [
+        QuestionSummary(q.name, q.points, scores[q.name], None) for q in assignment.written
     ]
 
 
 @cache
-def _templates() -> jinja2.Environment:
+def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("autograder.classroom.views"),
+        loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -111,10 +147,13 @@ def _templates() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.filters["points"] = lambda n: "pending" if n is None else f"{round(n, 2) + 0.0:g}"
-    environment.filters["prose"] = _prose
+    environment.filters["ticks"] = _ticks
+    environment.filters["markdown"] = lru_cache(maxsize=256)(prose.to_html)
+    environment.filters["with_pictures"] = prose.to_html
     return environment
 
 
-def _prose(text: str) -> Markup:
+@lru_cache(maxsize=1024)
+def _ticks(text: str) -> Markup:
     """Escaped text, with what stands between backticks set as code."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))

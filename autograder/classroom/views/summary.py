@@ -1,37 +1,32 @@
 """What a run prints when it ends."""
 
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.classroom.gradebook.scores import PENDING, Grade
-from autograder.classroom.run import RunSummary
+from autograder.classroom.gradebook.scores import Grade
+from autograder.classroom.views.outputs import PENDING, Outcome
 from autograder.classroom.views.pages import by_topic
 
 NAMES_SHOWN = 8
 MOVES_SHOWN = 40
 TABLE_ROWS = 20
-COUNT_ONLY = {
-    "Written answers to mark",
-    "Kept from an earlier run",
-    "Not submissions",
-    "System files passed over",
-}
 
 
-def summary(outcome: RunSummary, out: Path) -> str:
+def summary(outcome: Outcome, graded: int, out: Path) -> str:
     """Plain lines, in which no name can move the cursor or start a line of its own."""
     return "\n".join(
         "".join(letter if letter.isprintable() else " " for letter in line)
-        for line in _lines(outcome, out)
+        for line in _lines(outcome, graded, out)
     )
 
 
-def _lines(outcome: RunSummary, out: Path) -> Iterator[str]:
+def _lines(outcome: Outcome, graded: int, out: Path) -> Iterator[str]:
     grades = outcome.grades
     totals = [grade.total for grade in grades if grade.total is not None]
     mean = f" Mean code score {sum(totals) / len(totals):.2f}." if totals else ""
-    count = _students(len(grades))
-    yield f"{count}: {outcome.graded} graded in this run, {len(totals)} with a score.{mean}"
+    count = "1 student" if len(grades) == 1 else f"{len(grades)} students"
+    yield f"{count}: {graded} graded in this run, {len(totals)} with a score.{mean}"
     yield ""
     if len(grades) <= TABLE_ROWS:
         yield from _table(grades)
@@ -39,19 +34,16 @@ def _lines(outcome: RunSummary, out: Path) -> Iterator[str]:
     ordered = sorted(outcome.notices, key=lambda notice: not notice.urgent)
     for topic, notices in by_topic(ordered).items():
         if not notices[0].subject:
-            yield f"{topic}: {notices[0].detail}"
+            yield from (f"{topic}: {notice.detail}" for notice in notices)
             continue
-        is_students = topic == "Written answers to mark"
-        yield f"{topic}: {_students(len(notices)) if is_students else len(notices)}"
-        if topic not in COUNT_ONLY:
-            shown = MOVES_SHOWN if topic == "Scores that moved" else NAMES_SHOWN
-            for notice in notices[:shown]:
-                yield f"  {notice.subject}{': ' * bool(notice.detail)}{notice.detail}"[:240]
-            if len(notices) > shown:
-                yield f"  and {len(notices) - shown} more, in the report"
+        yield f"{topic}: {len(notices)}"
+        if notices[0].listed:
+            yield from _listed([(each.subject, each.detail) for each in notices], NAMES_SHOWN)
+    if outcome.moves:
+        yield f"Scores that moved: {len(outcome.moves)}"
+        yield from _listed(list(outcome.moves.items()), MOVES_SHOWN)
     if pending := sum(grade.final is None for grade in grades):
-        blank = ", and blank in the upload" * bool(outcome.upload)
-        yield f"Final score pending{blank}: {pending}. Fill in marks.csv and run this again."
+        yield f"Final score pending: {pending}. Next: spikecourse mark {shlex.quote(str(out))}"
     yield ""
     yield f"Report    {out / 'report.html'}"
     yield f"Grades    {out / 'grades.csv'}"
@@ -61,15 +53,20 @@ def _lines(outcome: RunSummary, out: Path) -> Iterator[str]:
         yield f"Upload    {out / 'upload.csv'}: {outcome.upload}"
 
 
-def _students(count: int) -> str:
-    return f"{count} student{'s' * (count != 1)}"
+def _listed(lines: list[tuple[str, str]], most: int) -> Iterator[str]:
+    for subject, detail in lines[:most]:
+        yield (f"  {subject}: {detail}" if detail else f"  {subject}")[:240]
+    if len(lines) > most:
+        yield f"  and {len(lines) - most} more, in the report"
 
 
 def _table(grades: list[Grade]) -> Iterator[str]:
     rows = [("student", "code", "final", "status")]
     for grade in grades:
         possible = sum(question.possible for question in grade.result.questions)
-        code = "" if grade.total is None else f"{grade.total:g}{f'/{possible:g}' * bool(possible)}"
+        code = "" if grade.total is None else f"{grade.total:g}"
+        if code and possible:
+            code += f"/{possible:g}"
         final = PENDING if grade.final is None else f"{grade.final:g}"
         rows.append((grade.student.label[:40], code, final, grade.result.status))
     width = max(len(row[0]) for row in rows)

@@ -1,0 +1,175 @@
+"""The SQLite file that holds everything about a class. Marks are only ever added to it."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msgspec.json import decode, encode
+from msgspec.structs import replace
+
+from autograder.classroom.gradebook.records import Mark, RubricItem, Setup, Standing, Work
+from autograder.classroom.intake.records import Student, digest
+from autograder.engine.protocol import Result
+
+T = TypeVar("T")
+Marks = dict[str, dict[str, Mark]]  # by student, then question
+Items = dict[str, list[RubricItem]]  # by question
+
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value BLOB);
+CREATE TABLE IF NOT EXISTS changes (time TEXT, what TEXT);
+CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, data BLOB);
+CREATE TABLE IF NOT EXISTS results (name TEXT PRIMARY KEY, result BLOB);
+CREATE TABLE IF NOT EXISTS students (label TEXT PRIMARY KEY, student BLOB, work BLOB);
+CREATE TABLE IF NOT EXISTS marks (revision INTEGER PRIMARY KEY, student, question, mark BLOB);
+CREATE INDEX IF NOT EXISTS marks_by_student ON marks (student);
+CREATE TABLE IF NOT EXISTS standings (id INTEGER PRIMARY KEY, student TEXT, standing BLOB);
+CREATE TABLE IF NOT EXISTS sheet_keys (key TEXT PRIMARY KEY);
+"""
+
+
+def now() -> str:
+    return datetime.now().astimezone().isoformat(" ", "seconds")
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        # Not WAL: with a rollback journal the store is one file, which can be copied or shared.
+        self._db = sqlite3.connect(path, 60, isolation_level=None, check_same_thread=False)
+        self._db.executescript(f"BEGIN; {SCHEMA} COMMIT;")
+        self._results: dict[str, Result] = {}
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, while other writers wait. One inside another joins it."""
+        if self._db.in_transaction:
+            yield
+            return
+        self._db.execute("BEGIN IMMEDIATE")
+        with self._db:
+            yield
+
+    def _value(self, query: str, *values: object) -> Any:
+        rows = self._db.execute(query, values).fetchall()
+        return rows[0][0] if rows else None
+
+    def setting(self, name: str, kind: type[T], default: T) -> T:
+        data = self._value("SELECT value FROM settings WHERE name = ?", name)
+        return default if data is None else decode(data, type=kind)
+
+    def put(self, name: str, value: object) -> None:
+        self._db.execute("REPLACE INTO settings VALUES (?, ?)", (name, encode(value)))
+
+    def setup(self) -> Setup | None:
+        data = self._value("SELECT value FROM settings WHERE name = 'setup'")
+        return data and decode(data, type=Setup)
+
+    def items(self) -> Items:
+        return self.setting("items", Items, {})
+
+    def log(self, what: str) -> None:
+        """Record a change that concerns the whole class."""
+        self._db.execute("INSERT INTO changes VALUES (?, ?)", (now(), what))
+
+    def changes(self) -> list[tuple[str, str]]:
+        return self._db.execute("SELECT time, what FROM changes ORDER BY rowid").fetchall()
+
+    def stamp(self) -> tuple[int, int]:
+        """The first number grows with each logged change, and the second with each mark."""
+        return (
+            self._value("SELECT max(rowid) FROM changes") or 0,
+            self._value("SELECT max(revision) FROM marks") or 0,
+        )
+
+    def keep_file(self, data: bytes, name: str = "") -> str:
+        name = name or digest(data)
+        self._db.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", (name, data))
+        return name
+
+    def file(self, name: str) -> bytes:
+        return self._value("SELECT data FROM files WHERE name = ?", name)
+
+    def keep_submitted(self, work: Work, files: Mapping[str, bytes]) -> None:
+        for index, data in enumerate(files.values()):
+            self.keep_file(data, f"{work.content}/{index}")
+
+    def submitted(self, work: Work) -> dict[str, bytes]:
+        return {name: self.file(f"{work.content}/{i}") for i, name in enumerate(work.files)}
+
+    def keep_result(self, name: str, result: Result) -> None:
+        """Pictures are kept apart, so that scoring a class does not read them."""
+        for address, uri in result.pictures.items():
+            self.keep_file(uri.encode(), address)
+        result = self._results[name] = replace(result, pictures=dict.fromkeys(result.pictures, ""))
+        self._db.execute("REPLACE INTO results VALUES (?, ?)", (name, encode(result)))
+
+    def result(self, name: str) -> Result | None:
+        known = self._results.get(name)
+        if known is None or known.status == "grader fault":  # only a fault is ever graded again
+            data = self._value("SELECT result FROM results WHERE name = ?", name)
+            if data is None:
+                return None
+            known = self._results[name] = decode(data, type=Result)
+        return known
+
+    def pictures(self, result: Result) -> dict[str, str]:
+        return {address: self.file(address).decode() for address in result.pictures}
+
+    def students(self) -> list[tuple[Student, Work]]:
+        rows = self._db.execute("SELECT student, work FROM students ORDER BY rowid").fetchall()
+        return [(decode(student, type=Student), decode(work, type=Work)) for student, work in rows]
+
+    def put_students(self, students: Iterable[tuple[Student, Work]]) -> None:
+        rows = [(student.label, encode(student), encode(work)) for student, work in students]
+        with self.transaction():
+            self._db.execute("DELETE FROM students")
+            self._db.executemany("INSERT INTO students VALUES (?, ?, ?)", rows)
+
+    def add_mark(self, student: str, question: str, mark: Mark, source: str) -> int:
+        with self.transaction():
+            mark = replace(mark, revision=self.stamp()[1] + 1, time=now(), source=source)
+            row = (mark.revision, student, question, encode(mark))
+            self._db.execute("INSERT INTO marks VALUES (?, ?, ?, ?)", row)
+        return mark.revision
+
+    def marks(self) -> Marks:
+        """The latest mark for each student and question."""
+        marks: Marks = defaultdict(dict)
+        query = "SELECT student, question, mark FROM marks ORDER BY revision"
+        for student, question, data in self._db.execute(query).fetchall():
+            marks[student][question] = decode(data, type=Mark)
+        return marks
+
+    def marks_of(self, student: str) -> list[tuple[str, Mark]]:
+        """Every mark that the student has had, oldest first, with its question."""
+        query = "SELECT question, mark FROM marks WHERE student = ? ORDER BY revision"
+        rows = self._db.execute(query, (student,)).fetchall()
+        return [(question, decode(data, type=Mark)) for question, data in rows]
+
+    def standings(self, only: str | None = None) -> dict[str, list[Standing]]:
+        history = defaultdict(list)
+        query = (
+            "SELECT student, standing FROM standings WHERE student = ifnull(?, student) ORDER BY id"
+        )
+        for student, data in self._db.execute(query, (only,)).fetchall():
+            history[student].append(decode(data, type=Standing))
+        return history
+
+    def add_standing(self, student: str, standing: Standing, replacing: bool = False) -> None:
+        last = "SELECT max(id) FROM standings WHERE student = ?"
+        row = (self._value(last, student) if replacing else None, student, encode(standing))
+        self._db.execute("REPLACE INTO standings VALUES (?, ?, ?)", row)
+
+    def sheet_keys(self) -> set[str]:
+        """The key of every row that a marks sheet of this folder has had."""
+        return {key for (key,) in self._db.execute("SELECT key FROM sheet_keys").fetchall()}
+
+    def add_sheet_keys(self, keys: Iterable[str]) -> None:
+        self._db.executemany("INSERT OR IGNORE INTO sheet_keys VALUES (?)", zip(keys))

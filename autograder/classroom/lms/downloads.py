@@ -1,1 +1,0 @@
-from autograder.classroom.intake.records import Sender as Sender

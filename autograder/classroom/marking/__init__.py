@@ -1,0 +1,1 @@
+"""The marking page: a local web server over the gradebook."""

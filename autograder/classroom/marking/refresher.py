@@ -1,0 +1,49 @@
+"""Keeps a folder's outputs up to date, in the background, while a TA marks."""
+
+import threading
+from pathlib import Path
+
+from autograder.classroom.gradebook.folder import Folder, connect, plain_errors
+from autograder.classroom.marking.session import Session
+from autograder.classroom.views.merging import unmerged_sheets
+from autograder.classroom.views.outputs import write_outputs
+from autograder.errors import UserError
+
+POLL_SECONDS = 0.15
+RETRY_SECONDS = 2
+
+
+class Refresher(threading.Thread):
+    def __init__(self, path: Path) -> None:
+        super().__init__(daemon=True)
+        self._path, self._stopping = path, threading.Event()
+        self._sheets: dict[Path, int] = {}
+        self.problem = ""  # why the outputs could not be written
+        self.written: tuple[int, int] | None = None  # the store's stamp that they show
+
+    def run(self) -> None:
+        with connect(self._path) as folder:
+            session = Session(folder.store)
+            while True:
+                is_last = self._stopping.is_set()
+                try:
+                    with plain_errors(self._path):
+                        self._refresh(folder, session)
+                except UserError as error:
+                    self.written, self.problem = None, str(error)
+                if is_last:
+                    return
+                self._stopping.wait(RETRY_SECONDS if self.problem else POLL_SECONDS)
+
+    def _refresh(self, folder: Folder, session: Session) -> None:
+        stamp = folder.store.stamp()
+        sheets = {path: path.stat().st_mtime_ns for path in folder.sheets()}
+        edited = sheets != self._sheets and any(unmerged_sheets(folder))
+        if stamp != self.written or edited:
+            with folder.writing:
+                write_outputs(folder, session.graded, marking=True)
+        self.written, self.problem, self._sheets = stamp, "", sheets
+
+    def finish(self) -> None:
+        self._stopping.set()
+        self.join()

@@ -1,0 +1,3 @@
+from tests.classroom.conftest import desk
+
+__all__ = ["desk"]

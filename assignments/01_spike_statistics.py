@@ -1,29 +1,24 @@
 # %% [markdown]
 # # Spike statistics: from coin flips to the likelihood of a rate
 #
-# Show a neuron the same stimulus twice and it fires a different number of spikes. Yet spikes are
-# all that the rest of the brain has to go on. **What can one noisy spike count say about its cause?**
+# A neuron signals with *spikes*, brief electrical pulses that all look alike. Give it the same
+# stimulus twice and it fires a different number of them. Yet spikes are all that the rest of the
+# brain has to go on. **What can one noisy spike count say about its cause?**
 #
-# To answer, we need a model of the noise. We will build one out of coin flips.
+# To answer, we need a model of the noise. We will look at a real neuron, build a model out of coin
+# flips, and then go back to the neuron to find where the model fails.
 #
 # **Goals.** By the end you can:
 #
 # - turn a histogram into a probability density;
-# - count spike sequences, and derive the binomial distribution from that count;
-# - say when the Poisson and Gaussian distributions can stand in for it, and when they cannot;
-# - simulate a Poisson neuron, and test a neuron against that model with the Fano factor;
+# - derive the binomial distribution, and say when the Poisson and Gaussian can stand in for it;
+# - test a real neuron against the Poisson model, from its intervals and from its counts;
 # - use a likelihood and Bayes' rule to reason from a count back to a rate or a stimulus.
 #
-# **Prerequisites.** Python functions and loops, NumPy arrays, logarithms, and first-year
-# probability: independence, mean and variance.
+# **You need** Python functions and loops, a little NumPy, and school algebra with logarithms.
 #
-# **Time.** About three hours.
-#
-# **Conventions.** Rates are in hertz (Hz, spikes per second), times in seconds and angles in
-# radians, though figures show degrees. Trials are rows. A function leaves its arguments unchanged,
-# and draws random numbers only from the `rng` passed to it. You may use anything in `math`, NumPy and
-# SciPy, and your own earlier answers, but you will learn most by working from the equations. All the
-# spikes in this lesson are simulated.
+# **Time.** We estimate five hours, with the minutes given in each heading. Two optional parts add
+# 20 minutes. The end of section 7 is a good place to break off.
 
 # %%
 import itertools
@@ -32,24 +27,90 @@ import math
 import numpy as np
 import scipy
 
-from spikekit import experiment, figure
+from spikekit import Slider, experiment, figure, with_progress
+from spikekit.data import receptor
 from spikekit.plots import spike_statistics as plots
 
 # %% [markdown]
-# ## 1. The same stimulus, a different response
+# ## 1. A real neuron (10 minutes)
 #
-# Our neuron watches one patch of the visual scene, its *receptive field*. A bar moves across that
-# patch in direction $s$, and we count spikes for a **window** of $T$ seconds. If there are $k$ of them,
-# the **measured rate** on that trial is
+# A grasshopper hears through an eardrum on each side of its abdomen. *Receptor* neurons attached to
+# the eardrum turn its vibration into spikes. Ariel Rokem and colleagues (2006) recorded from such
+# receptors in the migratory locust, *Locusta migratoria*, while they played a tone whose loudness
+# changed at random many times a second. They shared the data through [CRCNS](https://crcns.org),
+# and our copy comes from the `nitime` package.
+#
+# We have ten seconds of the sound, and the time of every spike. A list of spike times is called a
+# **spike train**. Run the next cell to see a piece of it.
+
+
+# %%
+@figure(
+    alt="A quarter of a second of a real recording. The sound level jumps up and down at random. "
+    "Below it are the receptor's spikes, divided into five windows that hold 3 to 5 spikes each."
+)
+def a_real_neuron():
+    cell = receptor.load()
+    n_spikes = len(cell.spike_times)
+    print(f"{n_spikes} spikes in {cell.duration:g} s: {n_spikes / cell.duration:.0f} a second")
+    plots.recording(cell, start=2.0, window=0.05, n_windows=5)
+
+
+# %% [markdown]
+# The upper trace is the sound level in decibels (dB), a logarithmic scale on which 6 dB more means
+# twice the sound pressure. Each tick below it is one spike. The receptor fires 93 spikes a second
+# on average, or 93 **hertz** (Hz).
+#
+# The simplest summary of a spike train is a **count**: the number of spikes in a stretch of time,
+# which we call a **window**. The counts here differ from one window to the next. Some of that comes
+# from the sound, which keeps changing, and some from noise in the neuron. How much would counts
+# vary by chance alone? We need a model to say, and sections 2 to 8 build one with simulated
+# neurons, whose workings we know. The receptor returns in section 9.
+#
+# **Symbols.** Each is explained where it first appears. Come back to this table when you need it.
+#
+# | Symbol | Meaning | Unit |
+# |---|---|---|
+# | $s$ | the stimulus, here a direction of motion | radians (degrees in figures) |
+# | $T$ | the length of the window | seconds |
+# | $k$ | the count: the spikes in one window | |
+# | $r$ | the rate measured on one trial, $k / T$ | Hz |
+# | $f$ | the mean rate, over many trials | Hz |
+# | $N$ | the number of trials | |
+# | $c_i$, $w_i$, $h_i$ | the tally, width and height of a histogram's bar $i$ | |
+# | $n$, $\Delta t$ | the number of time bins in the window, and their width | $\Delta t$ in seconds |
+# | $b$ | the probability of a spike in one time bin | |
+# | $\lambda$ (lambda) | the expected count, $f T$ | |
+# | $F$ | the Fano factor | |
+# | $t$ | the time since the last spike | seconds |
+# | $\mu$ (mu), $\sigma$ (sigma) | a mean and a standard deviation | those of the quantity |
+# | $P$, $p$ | a probability, and a probability density | $p$ per Hz, or per ms |
+# | $L$ | a likelihood | |
+# | $x$, $y$ | any quantities, in a general rule | |
+#
+# **Conventions in code.** Rates are in hertz, times in seconds and angles in radians. In a
+# docstring, `(trials, neurons)` is an array's shape: a row for each trial and a column for each
+# neuron. `(bins,)` is a one-dimensional array with an entry for each bin. Your functions should
+# leave their arguments unchanged. They may call your earlier answers, and anything in `math`, NumPy
+# and SciPy that their docstring does not rule out. Plain loops are fine.
+#
+# ## 2. The same stimulus, a different response (10 minutes)
+#
+# To see the noise alone, we hold the stimulus fixed and repeat it. Each repeat is a **trial**. Our
+# simulated neuron is a visual one. It responds only to one patch of the scene, its **receptive
+# field**. A bar of light moves across that patch in direction $s$, and we count spikes for a window
+# of $T$ seconds. If there are $k$ of them, the **measured rate** on that trial is
 #
 # $$r = \frac{k}{T}.$$
 #
-# The average of $r$ over many trials is the **mean rate** $f$. As a function of the stimulus, $f(s)$
-# is the neuron's **tuning curve**. Keep the two rates apart: $f$ belongs to the neuron and the
-# stimulus, while $r$ belongs to one trial.
+# The average of $r$ over many trials is the **mean rate** $f$. As a function of the stimulus,
+# $f(s)$ is the neuron's **tuning curve**. Keep the two rates apart: $f$ belongs to the neuron and
+# the stimulus, while $r$ belongs to one trial.
 #
-# The next cell defines the neuron. Its tuning curve is a bell that peaks at 20 Hz in its preferred
-# direction, 0°. It fires by flipping a biased coin once in each short bin of time.
+# The next cell defines the neuron. Its tuning curve is a bell that peaks at 20 Hz in its *preferred
+# direction*, 0°. Once in each millisecond, it flips a coin to decide whether to fire. `rng` is a
+# NumPy *random generator*, an object that draws random numbers. Starting one from a fixed number,
+# its *seed*, makes it draw the same numbers each time.
 
 # %%
 TEST_DIRECTION = math.radians(75)
@@ -75,8 +136,9 @@ def record(direction, n_trials, rng):
 
 # %%
 @figure(
-    alt="A bell-shaped tuning curve peaks at 20 Hz at 0 degrees and passes 5 Hz at 75 degrees. "
-    "Beside it, a sideways histogram of the rates measured at 75 degrees spreads around 5 Hz."
+    alt="A bar of light moves across a round receptive field at 75 degrees to the preferred "
+    "direction. A bell-shaped tuning curve peaks at 20 Hz at 0 degrees and passes 5 Hz at 75 "
+    "degrees. A sideways histogram of the rates measured at 75 degrees spreads around 5 Hz."
 )
 def tuning_and_noise():
     rng = np.random.default_rng(1)
@@ -92,23 +154,46 @@ def tuning_and_noise():
 
 
 # %% [markdown]
-# At 75° the mean rate is 5 Hz, but single trials fall well above and below it. The histogram
-# estimates $p(r \mid s)$, the distribution of responses to one stimulus.
+# At 75° the mean rate is 5 Hz, but single trials fall well above and below it. The histogram on the
+# right estimates the *distribution* of responses to one stimulus, that is, how often each response
+# occurs. We write it $p(r \mid s)$, and read the upright bar as "given": the distribution of $r$,
+# given $s$.
 #
-# The brain has the opposite problem. It receives $r$ and needs $p(s \mid r)$. Bayes' rule will take
-# us from one to the other in section 8. First we need a formula for that histogram.
+# The brain has the opposite problem. It receives a response, and needs to know how probable each
+# stimulus is. Section 11 goes from the one to the other. First we need a formula for that
+# histogram.
 #
-# ## 2. From a histogram to a density
+# ## 3. From a histogram to a density (20 minutes)
 #
-# The height of a raw histogram depends on how many trials we ran and how wide we made the bins.
-# Neither is a property of the neuron. A **probability density** removes both, by letting *area* stand
-# for probability. If bin $i$ has width $w_i$ and holds $c_i$ of the $N$ observations, its height
+# A histogram divides an axis into ranges, called *bins*, and draws a bar for the *tally* of
+# observations in each. Its height depends on how many trials we ran and how wide we made the bars.
+# Neither is a property of the neuron. A **probability density** removes both, by letting *area*
+# stand for probability. If bar $i$ has width $w_i$ and holds $c_i$ of the $N$ trials, its height
 # $h_i$ must satisfy
 #
 # $$h_i \, w_i = \frac{c_i}{N}.$$
 #
-# The areas then sum to 1. A density has units, here "per Hz", and it can exceed 1 where bins are
-# narrow. Only when a bin has width 1 is its height also its probability.
+# The areas then sum to 1, and we say that the histogram is **normalised**. A density has units,
+# here "per Hz", and it can exceed 1 where bars are narrow. Only when a bar has width 1 is its
+# height also its probability.
+#
+# **Worked example.** Of 10 trials, 6 gave rates between 0 and 2 Hz, and 4 gave rates between 2 and
+# 6 Hz. The edges are 0, 2 and 6. The first bar must have an area of 0.6 and is 2 Hz wide, so its
+# height is 0.3 per Hz. The second must have an area of 0.4 and is 4 Hz wide, so its height is 0.1
+# per Hz.
+#
+# <details><summary>Hint 1</summary>
+#
+# Solve the equation for $h_i$. You are not given $N$, but every trial is in one of the tallies.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# `np.diff` gives the differences between neighbouring entries of an array. Dividing one array by
+# another of the same length divides them entry by entry.
+#
+# </details>
 
 
 # %%
@@ -144,26 +229,46 @@ def two_histograms():
 
 
 # %% [markdown]
-# The two experiments look unrelated on the left. On the right they agree, apart from sampling noise
-# and the size of the steps. When its bins are equally wide, as here, normalising changes a
-# histogram's scale and leaves its shape alone.
+# The two experiments look unrelated on the left. On the right they agree, apart from chance and the
+# size of the steps. When its bars are equally wide, as here, normalising changes a histogram's
+# scale and leaves its shape alone.
 #
-# ## 3. Bins as coin flips
+# ## 4. Time bins as coin flips (15 minutes)
 #
-# The histogram's bins divided up the rate. Now we divide up *time*. Cut the window into $n$ bins of
-# width $\Delta t = T / n$, so narrow that none holds two spikes. A spike train is then a sequence of
-# ones and zeros. A neuron with mean rate $f$ fires in any one bin with probability
+# The histogram divided up the rate. Now we divide up *time*. Cut the window into $n$ **time bins**
+# of width $\Delta t = T / n$, so narrow that none holds two spikes. A spike train is then a
+# **sequence** of ones and zeros. A neuron with mean rate $f$ fires in any one time bin with
+# probability
 #
 # $$b = f \, \Delta t.$$
 #
-# Each bin is like the flip of a coin with bias $b$. The coin is far from fair: at 20 Hz, with bins of
-# 1 ms, $b = 0.02$.
+# Each time bin is like the flip of a coin that comes up "spike" with probability $b$. The coin is
+# far from fair: at 20 Hz, with bins of 1 ms, $b = 0.02$.
 #
-# We make two assumptions: $b$ is **the same in every bin and on every trial**, and the bins are
-# **independent**. Probabilities of independent events multiply. Each spike contributes a factor $b$
-# and each silence a factor $1 - b$. So *one particular sequence* with $k$ spikes has probability
+# We make two assumptions, which we will later test on the receptor:
+#
+# 1. $b$ is **the same in every bin and on every trial**.
+# 2. The bins are **independent**: what happens in one does not change the probability in another.
+#
+# Probabilities of independent events multiply. Each spike contributes a factor $b$ and each silence
+# a factor $1 - b$. So *one particular sequence* with $k$ spikes has probability
 #
 # $$P(\text{sequence}) = b^k \, (1 - b)^{n - k}.$$
+#
+# **Worked example.** With $b = 0.2$, the sequence 1 0 0 has probability
+# $0.2 \times 0.8 \times 0.8 = 0.128$.
+#
+# <details><summary>Hint 1</summary>
+#
+# You need $n$ and $k$. What do the length and the sum of a sequence of ones and zeros tell you?
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# Python writes a power with `**`. The sign `^` means something else.
+#
+# </details>
 
 
 # %%
@@ -191,36 +296,53 @@ def spikes_as_bins():
     edges = np.arange(21) * bin_width
     sequence = np.histogram(spike_times, edges)[0]
     plots.binned_train(spike_times, edges, sequence)
-    for example in (sequence, np.sort(sequence), np.zeros_like(sequence)):
+    for example in (sequence, sequence[::-1], np.zeros_like(sequence)):
         digits = "".join(str(digit) for digit in example)
         print(f"{digits} has probability {sequence_probability(example, b):.6f}")
 
 
 # %% [markdown]
-# The first two sequences are equally probable, although one looks random and the other like a burst.
-# Only the number of spikes matters. So the probability of getting $k$ spikes *in any order* is the
+# The second sequence is the first one backwards, and is just as probable, because it multiplies the
+# same factors in another order. So the probability of getting $k$ spikes *in any order* is the
 # probability of one such sequence, times the number of such sequences. We have to count them.
 #
-# ## 4. Counting sequences
+# ## 5. Counting sequences (30 minutes)
 #
 # Number the bins from 1 to $n$, and place $k$ spikes by picking bins one at a time. There are $n$
-# choices for the first pick, $n - 1$ for the second, and so on. The number of **ordered selections**,
-# or permutations, is a product of $k$ factors:
+# choices for the first pick, $n - 1$ for the second, and so on. The number of **ordered
+# selections**, or permutations, is a product of $k$ factors:
 #
 # $$n \, (n - 1) \cdots (n - k + 1) = \frac{n!}{(n - k)!}.$$
 #
-# Here $n! = n \, (n - 1) \cdots 1$ is "$n$ factorial", and $0! = 1$.
+# Here $n! = n \, (n - 1) \cdots 1$ is "$n$ factorial", so $3! = 6$. By convention, $0! = 1$.
+#
+# **Worked example.** To pick 2 bins out of 4, we have 4 choices and then 3, which makes
+# $4 \times 3 = 12$ ordered selections. The other form agrees: $4! / 2! = 24 / 2 = 12$.
 #
 # These numbers grow fast, and the kind of number you keep them in matters:
 #
 # | Kind of number | Limit |
 # |---|---|
 # | Python's `int` | none: always exact |
-# | NumPy's `int64` | too small for $21!$, and can wrap round without a warning |
+# | NumPy's `int64` | too small for $21!$, and can give a wrong result without a warning |
 # | `float` | keeps about 16 digits, and is too small for $171!$ |
 #
-# Dividing with `/` always gives a float. Dividing integers with `//` gives an integer, and drops any
-# remainder.
+# Dividing with `/` always gives a float. Dividing integers with `//` gives an integer, and drops
+# any remainder.
+#
+# <details><summary>Hint 1</summary>
+#
+# Keep a running product, and multiply it by one factor on each pass of a loop. What should it start
+# at, so that picking nothing gives the right answer?
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# `range` gives Python's exact integers, while `np.arange` gives `int64`. Check that your loop makes
+# exactly $k$ passes.
+#
+# </details>
 
 
 # %%
@@ -248,17 +370,41 @@ def three_of_five_bins():
 
 
 # %% [markdown]
-# There are 60 ordered selections of three bins from five. But spikes carry no labels. The selections
-# $(1, 3, 5)$ and $(5, 3, 1)$ fill the same bins, so they are the same spike train, 10101. A spike
-# sequence is an unordered set of bins, or **combination**, written $\{1, 3, 5\}$.
+# There are 60 ordered selections of three bins from five. But spikes carry no labels. The
+# selections $(1, 3, 5)$ and $(5, 3, 1)$ fill the same bins, so they are the same spike train,
+# 10101. A spike sequence is an unordered set of bins, or **combination**, written $\{1, 3, 5\}$.
 #
 # Every set of $k$ bins can be picked in $k!$ orders, so we have counted each sequence $k!$ times.
 # Correcting for that gives the **binomial coefficient**, read "$n$ choose $k$":
 #
 # $$\binom{n}{k} = \frac{n \, (n - 1) \cdots (n - k + 1)}{k!} = \frac{n!}{k! \, (n - k)!}.$$
 #
-# For example, 5 spikes fit into 10 bins in 252 ways. No sequence has a negative number of spikes, or
-# more spikes than bins, so for those counts the coefficient is 0.
+# **Worked example.** The 12 ordered selections of 2 bins out of 4 count each sequence $2! = 2$
+# times. That leaves 6 sequences: 1100, 1010, 1001, 0110, 0101 and 0011. In the same way, 5 spikes
+# fit into 10 bins in 252 ways.
+#
+# No sequence has a negative number of spikes, or more spikes than bins, so for those counts the
+# coefficient is 0. Build the coefficient from the formula, without a library function that does it
+# for you.
+#
+# <details><summary>Hint 1</summary>
+#
+# Deal with the impossible counts first, and return early.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# You have already written the top of the first fraction, and `math.factorial` can give the bottom.
+#
+# </details>
+#
+# <details><summary>Hint 3</summary>
+#
+# If small answers are right but large ones are wrong in their last digits, a float has crept in.
+# Look at how you divide.
+#
+# </details>
 
 
 # %%
@@ -291,18 +437,36 @@ def combinations_as_sequences():
 
 # %% [markdown]
 # The 60 selections collapse to $60 / 3! = 10$ sequences. The bars are symmetric, because choosing
-# the spikes is the same as choosing the silences. They sum to $2^5 = 32$, since each of five bins has
-# two states.
+# the spikes is the same as choosing the silences. They sum to $2^5 = 32$, since each of five bins
+# has two states.
 #
-# ## 5. The binomial distribution
+# ## 6. The binomial distribution (30 minutes)
 #
 # Now put the two parts together. The probability of exactly $k$ spikes in $n$ bins is
 #
 # $$P(k) = \binom{n}{k} \, b^k \, (1 - b)^{n - k}.$$
 #
 # This is the **binomial distribution**. A function like this, which gives the probability of each
-# value of a count, is a *probability mass function*, or pmf. It has two parameters, $n$ and $b$. Its
-# mean is $n b$ and its variance is $n b \, (1 - b)$. In this formula, $0^0$ counts as 1.
+# value of a count, is a **probability mass function**, or pmf. In this formula $0^0$ counts as 1,
+# as it does in Python.
+#
+# **Worked example.** With $b = 0.2$, how probable is 1 spike in 3 bins? The sequences 100, 010 and
+# 001 each have probability 0.128, so $P(1) = 3 \times 0.128 = 0.384$.
+#
+# Build the pmf from the formula. Some of its values are tiny, so do not round them.
+#
+# <details><summary>Hint 1</summary>
+#
+# There are three factors, and you have a function for the first. Mind the order of its arguments:
+# `n` comes first there, and `k` comes first here.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# Try `0.0 ** 0` and `0.0 ** 3` in a new cell. Do $b = 0$ and $b = 1$ need any special treatment?
+#
+# </details>
 
 
 # %%
@@ -320,38 +484,59 @@ def binomial_pmf(k: int, n: int, b: float) -> float:
     raise NotImplementedError
 
 
+# %% [markdown]
+# Two numbers sum up a distribution. The **mean** is the average value over very many trials. The
+# **variance** is the average *squared* distance from the mean, so it measures spread. Its square
+# root is the **standard deviation**, which has the same unit as the value. If a count is 1 on half
+# the trials and 5 on the rest, its mean is 3, its variance is 4 and its standard deviation is 2.
+#
+# **Predict.** With 20 bins, we raise the spike probability from 0 to 1. What does the variance of
+# the count do?
+#
+# - It rises all the way
+# - It rises, then falls
+# - It stays the same
+
+
 # %%
 @figure(
     alt="Binomial distributions for twenty bins move to the right as the spike probability grows. "
     "Their mean rises in a straight line, while their variance is an arch that peaks at one half."
 )
 def binomial_mean_and_variance():
-    counts, biases = np.arange(21), np.linspace(0, 1, 21)
-    pmfs = np.array([[binomial_pmf(k, 20, b) for k in range(21)] for b in biases.tolist()])
+    counts, b_values = np.arange(21), np.linspace(0, 1, 21)
+    pmfs = np.array([[binomial_pmf(k, 20, b) for k in range(21)] for b in b_values.tolist()])
     means = pmfs @ counts
     variances = pmfs @ counts**2 - means**2
-    plots.binomial_moments(biases, pmfs, means, variances, shown=[4, 10, 18])
+    plots.binomial_moments(b_values, pmfs, means, variances, shown=[4, 10, 18])
     print(f"With 20 bins and b = 0.2, the most probable count is {pmfs[4].argmax()}.")
 
 
 # %% [markdown]
-# The variance is greatest at $b = 0.5$. It vanishes at $b = 0$ and $b = 1$, where every trial is the
-# same. Look at the lower left corner: when $b$ is small, the variance is almost equal to the mean.
+# The mean is $n b$, and the variance is $n b \, (1 - b)$. The variance is greatest at $b = 0.5$,
+# where each flip is hardest to guess. It vanishes at $b = 0$ and $b = 1$, where every trial is the
+# same. Look at the lower left corner of the right-hand panel: when $b$ is small, the variance is
+# almost equal to the mean.
 #
 # ### Written question 1 (2 points)
 #
-# With 20 bins and $b = 0.2$, no single sequence is more probable than the one with no spikes. Yet the
-# most probable count is 4. Explain how both can be true. Then find how many times more probable a
-# count of 4 is than a count of 0, and show the two factors that make up that ratio.
+# A neuron is modelled with 20 bins and $b = 0.2$. On one trial it fires a *burst*: four spikes in
+# four neighbouring bins, and no others. A colleague says, "That exact sequence has probability
+# 0.000045, so the coin model must be wrong."
+#
+# Explain why this number alone is no evidence of bursting. Then work out a more useful one: of the
+# model's trials with exactly four spikes, what fraction are bursts? Show your working, and say how
+# the fraction would change if $b$ were 0.1.
 
 # %% [markdown]
 # *Write your answer here.*
 
 # %% [markdown]
-# ## 6. Narrow bins: the Poisson distribution
+# ## 7. Narrow bins: the Poisson distribution (35 minutes)
 #
-# The bins were our invention, and the neuron knows nothing of them. So let $n$ grow and $b$ shrink,
-# while the expected count stays fixed at
+# The bins were our invention, and the neuron knows nothing of them. So let us make them ever
+# narrower. Then $n$ grows and $b$ shrinks, while the mean count, or **expected count**, stays fixed
+# at
 #
 # $$\lambda = n b = f \, T.$$
 #
@@ -359,18 +544,53 @@ def binomial_mean_and_variance():
 #
 # $$P(k) = \frac{n \, (n - 1) \cdots (n - k + 1)}{n^k} \; \frac{\lambda^k}{k!} \; \left(1 - \frac{\lambda}{n}\right)^{n - k}.$$
 #
-# As $n$ grows, the first factor tends to 1 and the last to $e^{-\lambda}$. What remains is the
-# **Poisson distribution**:
+# As $n$ grows, the first factor tends to 1: with $n = 1000$ and $k = 2$ it is already 0.999. The
+# last factor tends to $e^{-\lambda}$, where $e \approx 2.718$. For example, $(1 - 1/1000)^{1000}$
+# and $e^{-1}$ are both 0.368. What remains is the **Poisson distribution**:
 #
 # $$P(k) = \frac{\lambda^k}{k!} \, e^{-\lambda}.$$
 #
-# It has one parameter. Its mean is $\lambda$, and so is its variance.
+# The one number $\lambda$ fixes the whole distribution. Its mean is $\lambda$, and so is its
+# variance.
 #
 # Typed in as it stands, this formula fails for large counts. Already $144^{144}$ is too big for a
 # float, though the probability of 144 spikes at $\lambda = 144$ is an ordinary 0.033. The remedy is
-# to find $\ln P(k)$, in which products become sums, and to leave logarithms only at the last step.
-# Since $k! = \Gamma(k + 1)$, the log-gamma function `math.lgamma` can give $\ln k!$ without forming
-# $k!$. A mean of 0 needs care, because it has no logarithm.
+# the **natural logarithm**, $\ln$, which turns huge numbers into modest ones. Find $\ln P(k)$
+# first, and undo the logarithm only at the last step. These rules are all you need:
+#
+# | Rule | In Python |
+# |---|---|
+# | $\ln(x y) = \ln x + \ln y$, and $\ln(x / y) = \ln x - \ln y$ | $\ln x$ is `math.log(x)` |
+# | $\ln(x^y) = y \ln x$ | $\ln k!$ is `math.lgamma(k + 1)`, which never forms $k!$ |
+# | $\ln(e^x) = x$, and $e^{\ln x} = x$ | $e^x$ is `math.exp(x)` |
+#
+# **Worked example.** With $\lambda = 3$, the probability of 2 spikes is
+# $9 / 2 \times e^{-3} = 0.224$. By logarithms, the three pieces are $\ln 3^2 = 2.197$,
+# $\ln 2! = 0.693$ and $\ln e^{-3} = -3$. So $\ln P = 2.197 - 0.693 - 3 = -1.496$, and
+# $e^{-1.496} = 0.224$ again.
+#
+# Build this pmf from the formula too, and again do not round it.
+#
+# <details><summary>Hint 1</summary>
+#
+# On paper, redo the worked example with the letters $k$ and $\lambda$ in place of 2 and 3. You
+# should get three terms.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# A mean of 0 has no logarithm, so deal with it first. A neuron that never fires gives one count
+# with probability 1, and every other count with probability 0.
+#
+# </details>
+#
+# <details><summary>Hint 3</summary>
+#
+# An `OverflowError` means that a huge number was formed on the way. Check that no power is computed
+# *inside* a logarithm.
+#
+# </details>
 
 
 # %%
@@ -389,14 +609,26 @@ def poisson_pmf(k: int, mean: float) -> float:
 
 # %% [markdown]
 # How good is the approximation? The **total variation distance** between two distributions is the
-# share of probability that must move to turn one into the other. It is 0 if they are the same, and 1
-# if they do not overlap. We first try just 20 bins.
+# share of probability that must move to turn one into the other. It is 0 if they are the same, and
+# 1 if they do not overlap.
 
 
 # %%
 def total_variation(p, q):
     """One minus the overlap of two pmfs, listed wherever both are appreciably above 0."""
     return 1 - np.minimum(p, q).sum()
+
+
+# %% [markdown]
+# We first try just 20 bins. We flip the coins for 1000 trials, normalise the histogram of counts,
+# and lay your two pmfs over it.
+#
+# **Predict.** We try spike probabilities of 0.1, 0.2 and 0.6. For which will the Poisson be
+# furthest from the histogram?
+#
+# - 0.1
+# - 0.6
+# - It will fit all three equally well
 
 
 # %%
@@ -420,35 +652,57 @@ def binomial_beside_poisson():
 
 
 # %% [markdown]
-# Normalising a histogram of coin flips gives an estimate of the *binomial* distribution. The Poisson
-# is close to it only when $b$ is small. At $b = 0.6$ the two share a mean of 12, but their variances
-# are 4.8 and 12, and no number of trials would close that gap. Narrower bins do close it.
+# Normalising a histogram of coin flips gives an estimate of the *binomial* distribution. The
+# Poisson is close to it only when $b$ is small. At $b = 0.6$ the two share a mean of 12, but their
+# variances are 4.8 and 12, and no number of trials would close that gap. Narrower bins do close it.
+#
+# **Explore.** The next figure runs your two pmfs each time you move a slider. Leave the expected
+# count at 5, and go from 10 bins to 100. By what factor does the distance fall? Then find how many
+# bins bring the distance under 0.03, for expected counts of 2, 5 and 10. What is $b$ each time?
 
 
 # %%
 @figure(
-    alt="Binomial distributions with a mean of five, for 10, 100 and 1000 bins, against the Poisson. "
-    "The first is too narrow, and the last cannot be told from the Poisson."
+    alt="A binomial distribution with 10 bins and a mean of five, as bars. It is taller and "
+    "narrower than the Poisson distribution with the same mean, at a distance of 0.172.",
+    n_bins=Slider("Time bins", [10, 15, 20, 30, 50, 70, 100, 200]),
+    mean=Slider("Expected count", range(1, 11)),
 )
-def the_poisson_limit():
-    poisson = [poisson_pmf(k, 5.0) for k in range(26)]
-    binomial, distance = {}, {}
-    for n in (10, 100, 1000):
-        binomial[n] = [binomial_pmf(k, n, 5 / n) if k <= n else 0.0 for k in range(26)]
-        distance[n] = total_variation(binomial[n], poisson)
-    plots.poisson_limit(binomial, poisson, distance)
+def the_poisson_limit(n_bins=10, mean=5):
+    b = mean / n_bins
+    binomial = [binomial_pmf(k, n_bins, b) if k <= n_bins else 0.0 for k in range(31)]
+    poisson = [poisson_pmf(k, mean) for k in range(31)]
+    plots.poisson_limit(binomial, poisson, n_bins, b, total_variation(binomial, poisson))
 
 
 # %% [markdown]
-# Ten times as many bins leave about a tenth of the distance. From here on we can drop the bins.
+# From 10 bins to 100, the distance falls from 0.172 to 0.013. Whatever the expected count, it is
+# under 0.03 once $b$ is down to about 0.1. So it is a small $b$ that matters, and from here on we
+# can drop the bins.
 #
-# ### Simulating a Poisson neuron
+# ## 8. Simulating counts, and measuring their spread (35 minutes)
 #
-# A **Poisson neuron** with mean rate $f$ gives, on each trial, an independent Poisson count with mean
-# $\lambda = f T$. You need no coins to simulate one: a NumPy
-# [random generator](https://numpy.org/doc/stable/reference/random/generator.html) can draw from
-# this distribution directly. Use the generator you are passed, so that whoever calls your function can
-# repeat an experiment by repeating a seed.
+# A **Poisson neuron** with mean rate $f$ gives, on each trial, an independent Poisson count with
+# mean $\lambda = f T$. A 20 Hz neuron counted for 0.25 s has $\lambda = 5$, and four trials might
+# give 3, 7, 5 and 4 spikes.
+#
+# You need no coins to simulate one: a NumPy [random
+# generator](https://numpy.org/doc/stable/reference/random/generator.html) has a method for each
+# common distribution. For example, `rng.normal(0, 1, size=3)` draws three numbers from a bell
+# curve. Use the generator you are passed, so that whoever calls your function can repeat an
+# experiment by repeating a seed.
+#
+# <details><summary>Hint 1</summary>
+#
+# Run `help(np.random.Generator.poisson)` in a new cell.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# The argument `lam` is $\lambda$, which is a count and not a rate.
+#
+# </details>
 
 
 # %%
@@ -470,15 +724,39 @@ def simulate_counts(
 
 
 # %% [markdown]
-# ### Is a neuron Poisson?
-#
-# The model predicts that the variance of the count across trials equals its mean. Their ratio is the
-# **Fano factor**:
+# The Poisson model makes a claim that we can test: the variance of the count across trials equals
+# its mean. Their ratio is the **Fano factor**:
 #
 # $$F = \frac{\text{variance of the count}}{\text{mean count}}.$$
 #
 # From $N$ trials with counts $k_1, \ldots, k_N$ and average $\bar k$, we estimate the variance as
-# $\frac{1}{N - 1} \sum_i (k_i - \bar k)^2$. Dividing by $N$ would make it too small on average.
+# $\frac{1}{N - 1} \sum_i (k_i - \bar k)^2$, where $\sum_i$ means "add up over the trials". This is
+# the *sample variance*. Dividing by $N$ would make it too small on average, because counts lie
+# closer to their own average than to the true mean.
+#
+# **Worked example.** Here are two neurons on three trials, as a `(trials, neurons)` table.
+#
+# | | First neuron | Second neuron |
+# |---|---|---|
+# | Trial 1 | 3 | 0 |
+# | Trial 2 | 4 | 2 |
+# | Trial 3 | 5 | 4 |
+# | Average | 4 | 2 |
+# | Sample variance | $(1 + 0 + 1) / 2 = 1$ | $(4 + 0 + 4) / 2 = 4$ |
+# | Fano factor | 0.25 | 2 |
+#
+# <details><summary>Hint 1</summary>
+#
+# You want one number for each column. `counts[:, j]` is column `j`. Without a loop, NumPy's `sum`,
+# `mean` and `var` work down the columns if you give them `axis=0`.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# NumPy's `var` divides by $N$ unless you tell it otherwise. Look up its argument `ddof`.
+#
+# </details>
 
 
 # %%
@@ -497,12 +775,10 @@ def fano_factor(counts: np.ndarray) -> np.ndarray:
 
 
 # %% [markdown]
-# We try it on three kinds of neuron, at mean rates from 5 to 50 Hz, counting for 0.5 s.
+# We try it on three simulated neurons, at mean rates from 5 to 50 Hz, counting for 0.5 s.
 #
 # - The **Poisson** neuron is yours.
-# - The **capped** neuron flips one coin every 10 ms, so it fires at most once in that time. This is a
-#   crude stand-in for the *refractory period*, the brief time after a spike when a real neuron
-#   cannot fire.
+# - The **capped** neuron flips one coin every 10 ms, so it fires at most once in that time.
 # - The **two-state** neuron is Poisson, but is drowsy on half the trials and alert on the rest. Its
 #   rate is then 30% below or 30% above its overall mean rate.
 
@@ -516,7 +792,7 @@ def three_kinds_of_variability():
     rng = np.random.default_rng(4)
     window, n_trials = 0.5, 2000
     columns = {"Poisson": [], "capped": [], "two-state": []}
-    for rate in np.linspace(5, 50, 10).tolist():
+    for rate in with_progress([5.0, 20.0, 35.0, 50.0], "Rates"):
         columns["Poisson"].append(simulate_counts(rate, window, n_trials, rng))
         columns["capped"].append(flip_coins(rate * 0.01, n_trials, 50, rng).sum(axis=1))
         drowsy = simulate_counts(0.7 * rate, window, n_trials // 2, rng)
@@ -532,37 +808,204 @@ def three_kinds_of_variability():
 
 
 # %% [markdown]
-# Only the Poisson neuron stays near $F = 1$ at every rate. Real neurons depart from it in both
-# directions. Retinal ganglion cells can be much more regular (Berry and Meister, 1998). In visual cortex the variance
-# grows with the mean and often exceeds it (Tolhurst and others, 1983; Goris and others, 2014). The
-# Poisson model is a baseline to compare with. Nor does $F = 1$ prove it right, since other
-# distributions have that ratio too.
+# Only the Poisson neuron stays near $F = 1$ at every rate. A neuron with $F < 1$ is *more regular*
+# than Poisson, and one with $F > 1$ is *more variable*. Still, $F = 1$ would not prove that a
+# neuron is Poisson, since other distributions have that ratio too.
 #
 # ### Written question 2 (3 points)
 #
-# Explain why the capped neuron has $F < 1$ and the two-state neuron has $F > 1$. Then suppose that we
-# count for 1 s instead of 0.5 s at the same rates, and that each state still lasts a whole trial. For
-# each of the three neurons, predict whether $F$ rises, falls or stays the same, and say why.
+# Explain why the capped neuron has $F < 1$ and the two-state neuron has $F > 1$. Then suppose that
+# we count for 1 s instead of 0.5 s at the same rates, and that each state still lasts a whole
+# trial. For each of the three neurons, predict whether $F$ rises, falls or stays the same, and say
+# why.
 
 # %% [markdown]
 # *Write your answer here.*
 
 # %% [markdown]
-# ## 7. Many spikes: the Gaussian distribution
+# ## 9. Is the real neuron Poisson? (30 minutes)
 #
-# When $\lambda$ is large, the Poisson distribution is close to a smooth, symmetric bell. This is the
-# **Gaussian** density, with mean $\mu$ and standard deviation $\sigma$:
+# You now have the tools to test the grasshopper's receptor. We look first at the gaps between its
+# spikes, and then at its counts.
 #
-# $$p(x) = \frac{1}{\sigma \sqrt{2 \pi}} \, \exp\left(-\frac{(x - \mu)^2}{2 \sigma^2}\right).$$
+# ### Intervals
 #
-# To match a Poisson *count*, take $\mu = \lambda$ and $\sigma = \sqrt{\lambda}$.
+# The time from one spike to the next is an **interspike interval**, or just *interval*. Your pmf
+# already says what a Poisson neuron's intervals should be. An interval is longer than $t$ exactly
+# when a window of length $t$ after the spike holds no spikes. That has the Poisson probability of
+# $k = 0$, with $\lambda = f t$.
 #
-# We want the measured *rate*, $r = k / T$. Dividing a quantity by $T$ divides its mean by $T$ and its
-# variance by $T^2$. With $\lambda = f T$, the rate therefore has
+# To get the probability of an interval between 4 and 5 ms, take the probability that it is longer
+# than 4 ms, and subtract the probability that it is longer than 5 ms. The next cell does this for
+# every bar of a histogram.
+
+
+# %%
+def poisson_intervals(rate, edges):
+    """The probability that a Poisson neuron's interval lies between each edge and the next."""
+    longer = np.array([poisson_pmf(0, rate * t) for t in edges.tolist()])
+    return longer[:-1] - longer[1:]
+
+
+def receptor_intervals():
+    """The receptor's intervals in milliseconds, to the 0.1 ms at which they were measured."""
+    return np.round(np.diff(receptor.load().spike_times) / MILLISECOND, 1)
+
+
+# %% [markdown]
+# **Predict.** A Poisson neuron's mean interval is 11 ms, like the receptor's. Which of its
+# intervals are the most common?
+#
+# - Those near 0 ms
+# - Those near 5 ms
+# - Those near 11 ms
+
+
+# %%
+@figure(
+    alt="The receptor's intervals have none below 3 milliseconds, a peak near 6 and a long tail. "
+    "The Poisson model's are most common at 0, and fall steadily from there."
+)
+def real_intervals():
+    intervals = receptor_intervals()
+    edges = np.arange(46.0)  # ms
+    observed = normalise_histogram(np.histogram(intervals, edges)[0], edges)
+    rate = 1 / (intervals.mean() * MILLISECOND)
+    # The bars are 1 ms wide, so each one's probability is also its density per ms.
+    predicted = poisson_intervals(rate, edges * MILLISECOND)
+    plots.intervals(edges, observed, predicted, "Poisson model with the same mean rate")
+    too_short = len(intervals) * (1 - poisson_pmf(0, rate * intervals.min() * MILLISECOND))
+    print(f"Shortest of the {len(intervals)} intervals: {intervals.min()} ms")
+    print(f"Shorter intervals that the Poisson model expects: {too_short:.0f}")
+    print(f"Mean interval: {intervals.mean():.1f} ms, standard deviation {intervals.std():.1f} ms")
+    print(f"Coefficient of variation: {intervals.std() / intervals.mean():.2f}")
+
+
+# %% [markdown]
+# The Poisson model's most common intervals are its shortest. Its coin has no memory, so the bin
+# just after a spike is as likely to hold a spike as any other. For a later bin to hold the *next*
+# spike, every bin before it must also be silent. The result is a curve that falls as $e^{-f t}$,
+# called the *exponential distribution*.
+#
+# The receptor is plainly different. The model expects 239 of its 928 intervals to be shorter than
+# 3.2 ms, and there are none. After a spike, a neuron's sodium channels take time to recover, and it
+# cannot fire again until they do. This is its **refractory period**. It breaks our assumption that
+# bins are independent: a spike in one bin rules out a spike in the next.
+#
+# The **coefficient of variation** (CV) puts a number on regularity. It is the standard deviation of
+# the intervals divided by their mean. A perfect clock has a CV of 0, and a Poisson neuron has a CV
+# of 1. The receptor, at 0.53, is about halfway between.
+#
+# **Explore.** We can try to mend the model with a **dead time**: after each spike it is silent for
+# a fixed time, and then it is Poisson again. We raise its rate outside the dead time, so that the
+# mean interval stays the same. Which dead time gives the smallest distance from the data? What does
+# even the best one get wrong?
+
+
+# %%
+@figure(
+    alt="The receptor's intervals again, under a model with a dead time of 2 milliseconds. The "
+    "model's curve jumps from zero to its peak at 2 milliseconds, well before the data do.",
+    dead_time=Slider("Dead time (ms)", range(9)),
+)
+def adding_a_dead_time(dead_time=2):
+    intervals = receptor_intervals()
+    edges = np.arange(46.0)  # ms
+    observed = normalise_histogram(np.histogram(intervals, edges)[0], edges)
+    rate = 1 / ((intervals.mean() - dead_time) * MILLISECOND)
+    since_recovery = np.maximum(edges - dead_time, 0) * MILLISECOND
+    predicted = poisson_intervals(rate, since_recovery)
+    distance = total_variation(observed, predicted)
+    plots.intervals(edges, observed, predicted, f"{dead_time} ms dead: distance {distance:.2f}")
+
+
+# %% [markdown]
+# A dead time of 5 ms does best, and cuts the distance from 0.40 to 0.12. But that model forbids the
+# intervals of 3 to 5 ms that the receptor does produce, and it jumps to its peak where the data
+# climb. A real neuron recovers gradually: for a while it can fire, but only if the stimulus is
+# strong.
+#
+# ### Counts
+#
+# The Fano factor needs many counts. We have no repeated trials of this sound, so we cut the ten
+# seconds into successive windows, and treat each one as a trial. Keep in mind that the sound
+# differs from window to window.
+#
+# **Predict.** The receptor has a refractory period, and its sound keeps changing. What will its
+# Fano factor be in windows of 20 ms?
+#
+# - Well below 1
+# - Close to 1
+# - Well above 1
+
+
+# %%
+@figure(
+    alt="The receptor's counts in windows of 20 milliseconds crowd around 2 spikes, with a Fano "
+    "factor of 0.35. A Poisson distribution with the same mean is much wider.",
+    window_ms=Slider("Window (ms)", [1, 2, 5, 10, 20, 50, 100]),
+)
+def real_counts(window_ms=20):
+    counts = receptor.load().counts(window_ms * MILLISECOND)
+    fano = fano_factor(counts.reshape(-1, 1))[0]  # a table with one column, for one neuron
+    edges = np.arange(22) - 0.5  # one bar of width 1 for each count from 0 to 20
+    observed = normalise_histogram(np.histogram(counts, edges)[0], edges)
+    mean = float(counts.mean())
+    plots.window_counts(observed, [poisson_pmf(k, mean) for k in range(21)], window_ms, fano)
+
+
+# %% [markdown]
+# In windows of 20 ms, the receptor fires exactly 2 spikes about half the time. It is silent far
+# less often than a Poisson neuron would be, and it never fires more than 4. Its Fano factor is
+# 0.35. The changing sound cannot be the reason, because a Poisson neuron whose rate differs between
+# windows has $F$ above 1. It is the regular intervals that make the counts regular.
+#
+# **Explore.** Move the slider. At 5 ms and at 100 ms, $F$ is 0.57 and 0.44, still well below 1. At
+# 1 ms the model looks almost right, with $F = 0.91$. A window that short holds either 0 spikes or
+# 1, so it is a single coin flip whatever the neuron does. Passing so weak a test says little.
+#
+# The Poisson model fails for this receptor, and other neurons depart from it in both directions.
+# The retina's output neurons can be much more regular (Berry and Meister, 1998). In visual cortex
+# the variance grows with the mean and often exceeds it (Tolhurst and others, 1983; Goris and
+# others, 2014). We go on using the model because it needs only a rate, and because it is a
+# baseline: the way in which a neuron departs from it points to a mechanism, as it did here.
+#
+# ## 10. Many spikes: the Gaussian distribution (20 minutes)
+#
+# We return to the Poisson neuron. When $\lambda$ is large, its distribution of counts is close to a
+# smooth, symmetric bell. This is the **Gaussian**, or *normal*, density. For a quantity $x$ with
+# mean $\mu$ and standard deviation $\sigma$, it is
+#
+# $$p(x) = \frac{1}{\sigma \sqrt{2 \pi}} \, \exp\left(-\frac{(x - \mu)^2}{2 \sigma^2}\right),$$
+#
+# where $\exp(y)$ is another way to write $e^y$. The exponential makes the bell, and the factor in
+# front makes its area 1. To match a Poisson *count*, take $\mu = \lambda$ and
+# $\sigma = \sqrt{\lambda}$.
+#
+# We want the measured *rate*, $r = k / T$. Dividing a quantity by $T$ divides its mean by $T$. It
+# divides the variance by $T^2$, because a variance is made of squares. With $\lambda = f T$, the
+# rate therefore has
 #
 # $$\mu = f, \qquad \sigma^2 = \frac{f T}{T^2} = \frac{f}{T}.$$
 #
 # A longer window makes the count vary more, and the rate vary less.
+#
+# **Worked example.** An 8 Hz neuron counted for 2 s has $\mu = 8$ Hz and $\sigma^2 = 8 / 2 = 4$
+# Hz², so $\sigma = 2$ Hz. At $r = 8$ Hz the exponential is 1, and the density is
+# $1 / (2 \sqrt{2 \pi}) = 0.199$ per Hz. At 10 Hz it is $0.199 \times e^{-4/8} = 0.121$ per Hz.
+#
+# <details><summary>Hint 1</summary>
+#
+# Work out $\sigma$ on a line of its own. The formula above gives you $\sigma^2$.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# `np.exp` works on a whole array, while `math.exp` takes one number. Put brackets round each
+# denominator: `a / 2 * c` divides by 2 and then *multiplies* by `c`.
+#
+# </details>
 
 
 # %%
@@ -604,9 +1047,39 @@ def poisson_and_gaussian():
 # At $\lambda = 10$, the Gaussian with $\sigma = \sqrt{10} \approx 3.2$ is already a fair match. At
 # $\lambda = 1$ it is not: it misses the lopsided shape, and puts 16% of its area below zero.
 #
-# The binomial distribution also tends to a Gaussian, but a large mean is not enough. It needs a large
-# *variance*, $n b \, (1 - b)$, which takes many spikes and many silences. **Skewness**, the average of
-# $\big((k - \mu) / \sigma\big)^3$, measures how lopsided a distribution is. A Gaussian's is 0.
+# We can now predict the histogram of the visual neuron in section 2. Nothing is adjusted to fit:
+# the curve needs only the mean rate and the window. The left panel is a *raster plot*, with a row
+# for each trial and a tick for each spike.
+
+
+# %%
+@figure(
+    alt="Ten spike trains evoked by one stimulus, each with its own measured rate. Beside them, the "
+    "normalised histogram of 4000 such rates closely follows a Gaussian centred on 5 Hz."
+)
+def repeated_trials():
+    rng = np.random.default_rng(7)
+    trains = record(TEST_DIRECTION, 4000, rng)
+    rates = trains.sum(axis=1) / WINDOW
+    edges, grid = np.arange(-0.25, 14, 0.5), np.linspace(0, 13, 261)
+    observed = normalise_histogram(np.histogram(rates, edges)[0], edges)
+    predicted = gaussian_rate_density(grid, float(bell_tuning(TEST_DIRECTION)), WINDOW)
+    spike_times = [np.flatnonzero(train) * MILLISECOND for train in trains[:10]]
+    plots.trials(spike_times, rates[:10], WINDOW, edges, observed, grid, predicted)
+
+
+# %% [markdown]
+# The curve is the formula for $p(r \mid s)$ that we set out to find. The histogram is still
+# slightly lopsided, with a longer tail on the right, as a Poisson distribution with $\lambda = 10$
+# should be.
+#
+# ### Optional: when is a binomial close to a Gaussian? (10 minutes)
+#
+# The binomial distribution also tends to a Gaussian, but a large mean is not enough. It needs a
+# large *variance*, $n b \, (1 - b)$, which takes many spikes and many silences. **Skewness**, the
+# average of $\big((k - \mu) / \sigma\big)^3$, measures how lopsided a distribution is. It is
+# positive if the longer tail is on the right, and a Gaussian's is 0. In the code, `@` multiplies
+# two arrays entry by entry and adds up the products.
 
 
 # %%
@@ -627,29 +1100,7 @@ def binomial_shapes():
 # %% [markdown]
 # With $b = 0.99$ the mean is 99, yet the distribution is as lopsided as with a mean of 1.
 #
-# We can now return to the neuron of section 1 and predict its histogram. Nothing is fitted: the curve
-# needs only the mean rate and the window.
-
-
-# %%
-@figure(
-    alt="Ten spike trains evoked by one stimulus, each with its own measured rate. Beside them, the "
-    "normalised histogram of 4000 such rates closely follows a Gaussian centred on 5 Hz."
-)
-def repeated_trials():
-    rng = np.random.default_rng(7)
-    trains = record(TEST_DIRECTION, 4000, rng)
-    rates = trains.sum(axis=1) / WINDOW
-    edges, grid = np.arange(-0.25, 14, 0.5), np.linspace(0, 13, 261)
-    observed = normalise_histogram(np.histogram(rates, edges)[0], edges)
-    predicted = gaussian_rate_density(grid, float(bell_tuning(TEST_DIRECTION)), WINDOW)
-    spike_times = [np.flatnonzero(train) * MILLISECOND for train in trains[:10]]
-    plots.trials(spike_times, rates[:10], WINDOW, edges, observed, grid, predicted)
-
-
-# %% [markdown]
-# The curve is the formula for $p(r \mid s)$ that we set out to find. The histogram is still slightly
-# lopsided, with a longer tail on the right, as a Poisson distribution with $\lambda = 10$ should be.
+# ### Optional: from the probability of a count to the density of a rate (10 minutes)
 #
 # Mind the units when you compare a probability with a density. One more spike adds $1 / T$ to the
 # rate, so each count stands for a strip of rates $1 / T$ wide. The density of the rate is the
@@ -665,28 +1116,44 @@ def repeated_trials():
 def from_counts_to_rates():
     rng = np.random.default_rng(6)
     mean_rate, window = 20.0, 0.25
-    rates = np.array(simulate_counts(mean_rate, window, 20_000, rng)) / window
-    print(
-        f"Variance of the rate: {rates.var():.1f} Hz², against {mean_rate / window:.1f} in theory"
-    )
+    rates = np.array(simulate_counts(mean_rate, window, 10_000, rng)) / window
+    print(f"Variance of the rate: {rates.var():.1f} Hz², against {mean_rate / window:g} in theory")
     probabilities = [poisson_pmf(k, 5.0) for k in range(40)]  # λ is 5 spikes
     area = np.trapezoid(probabilities, np.arange(40) / window)
     print(f"Area under P, drawn against the rate: {area:.1f}. Under T × P: {window * area:.1f}.")
 
 
 # %% [markdown]
-# ## 8. From spikes back to their cause
+# The simulated variance is close to the theory's. Without the factor $T$ the area is 4, so that
+# curve is not a density. With it, the area is 1.
 #
-# So far we have fixed the mean rate and asked which counts to expect. Now fix the count that we saw,
-# and ask how well each candidate mean rate accounts for it:
+# ## 11. From spikes back to their cause (35 minutes)
+#
+# So far we have fixed the mean rate and asked which counts to expect. Now fix the count that we
+# saw, and ask how well each *candidate* mean rate accounts for it:
 #
 # $$L(f) = P(k \mid f) = \frac{(f T)^k}{k!} \, e^{-f T}.$$
 #
-# This is the **likelihood** of $f$. It is the Poisson formula, read the other way. The observation
-# enters only through $k$, and the candidate only through $\lambda = f T$. For example, 20 spikes in
-# 1 s have probability 0.0888 if the mean rate is 20 Hz, but 0.0019 if it is 10 Hz.
+# This is the **likelihood** of $f$. It is the Poisson formula, read the other way: $k$ stays fixed
+# and $f$ varies. A likelihood is not a probability distribution over $f$, and its values need not
+# sum to 1.
 #
-# A likelihood is not a probability distribution over $f$, and its values need not sum to 1.
+# **Worked example.** We see 2 spikes in 0.5 s. A candidate of 2 Hz expects $\lambda = 1$ spike, and
+# gives 2 spikes a probability of 0.184. A candidate of 6 Hz expects $\lambda = 3$, and gives them
+# 0.224, as we found in section 7. So the count slightly favours 6 Hz.
+#
+# <details><summary>Hint 1</summary>
+#
+# You have already written this formula. What is the expected count under each candidate?
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# Your `poisson_pmf` takes one mean at a time. Loop over the candidates, and turn the list of
+# results into an array.
+#
+# </details>
 
 
 # %%
@@ -706,13 +1173,38 @@ def rate_likelihood(k: int, mean_rates: np.ndarray, window: float) -> np.ndarray
 
 
 # %% [markdown]
-# To say how *probable* each candidate is, we also need the **prior** $P(f)$: how probable it was before
-# we saw the spikes. **Bayes' rule** combines the two into the **posterior**:
+# To say how *probable* each candidate is, we also need the **prior** $P(f)$: how probable it was
+# before we saw the spikes. **Bayes' rule** combines the two into the **posterior**, its probability
+# afterwards:
 #
 # $$P(f \mid k) = \frac{P(k \mid f) \, P(f)}{P(k)}.$$
 #
-# The denominator is the overall probability of the count, $P(k) = \sum_j P(k \mid f_j) \, P(f_j)$.
-# It is the same for every candidate, so it sets the posterior's scale and leaves its shape alone.
+# The denominator is the overall probability of the count, added up over all the candidates $f_j$:
+# $P(k) = \sum_j P(k \mid f_j) \, P(f_j)$. It is the same for every candidate, so it sets the
+# posterior's scale and leaves its shape alone.
+#
+# **Worked example.** Suppose that our neuron is at 2 Hz on three quarters of the trials, and at 6
+# Hz on the rest. After those 2 spikes, 6 Hz has become more probable than it was, but 2 Hz still
+# leads:
+#
+# | Candidate | Likelihood | Prior | Product | Posterior |
+# |---|---|---|---|---|
+# | 2 Hz | 0.184 | 0.75 | 0.138 | 0.138 / 0.194 = 0.71 |
+# | 6 Hz | 0.224 | 0.25 | 0.056 | 0.056 / 0.194 = 0.29 |
+# | Total | | 1 | 0.194 | 1 |
+#
+# <details><summary>Hint 1</summary>
+#
+# Follow the table from left to right. Each column is one array.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# The docstring promises that the total is above 0. Do not add a small number to it for safety,
+# since the total may be far smaller than your number.
+#
+# </details>
 
 
 # %%
@@ -732,8 +1224,14 @@ def bayes_rule(likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
 
 
 # %% [markdown]
-# We compare two observations with the same measured rate, 20 Hz: 2 spikes in 0.1 s, and 20 spikes in
-# 1 s. Our prior says that low rates are more common than high ones.
+# We compare two observations with the same measured rate, 20 Hz: 2 spikes in 0.1 s, and 20 spikes
+# in 1 s. Our prior says that low rates are more common than high ones.
+#
+# **Predict.** Which observation's posterior will the prior pull further below 20 Hz?
+#
+# - 2 spikes in 0.1 s
+# - 20 spikes in 1 s
+# - Both equally
 
 
 # %%
@@ -743,7 +1241,7 @@ def bayes_rule(likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
 )
 def likelihood_and_posterior():
     candidates = np.linspace(0.2, 60, 300)
-    prior = scipy.special.softmax(-candidates / 10)  # falls by a factor of e every 10 Hz
+    prior = scipy.special.softmax(-candidates / 10)  # sums to 1; falls by a factor e every 10 Hz
     likelihoods, posteriors = {}, {}
     for k, window in [(2, 0.1), (20, 1.0)]:
         label = f"{k} spikes in {window:g} s"
@@ -758,38 +1256,39 @@ def likelihood_and_posterior():
 
 # %% [markdown]
 # Both likelihoods peak at the measured rate, $k / T$. They differ in how much they rule out. Two
-# spikes are weak evidence, and the prior drags the most probable rate down to 10 Hz. Twenty spikes hold
-# it near 18 Hz.
+# spikes are weak evidence: their likelihood is broad, with a long tail towards high rates, and the
+# prior drags the most probable rate down to 10 Hz. Twenty spikes hold it near 18 Hz.
 #
-# One step remains. Each direction $s$ implies a mean rate $f(s)$, so the likelihood of a direction is
-# the likelihood of its rate. With a prior over directions, Bayes' rule gives $P(s \mid k)$. Here every
-# direction is equally probable beforehand, and we count for 2 s.
+# One step remains. Each direction $s$ implies a mean rate $f(s)$, so the likelihood of a direction
+# is the likelihood of its rate. With a prior over directions, Bayes' rule gives $P(s \mid k)$. Here
+# every direction is equally probable beforehand, and we count the visual neuron's spikes for 2 s.
+#
+# **Explore.** Slide the count from 0 up to 50. Which counts point to a single direction? Does a
+# trial with no spikes tell you anything?
 
 
 # %%
 @figure(
-    alt="Posteriors over direction for three counts. Forty spikes give one peak at 0 degrees, ten "
-    "give two peaks at plus and minus 75 degrees, and one gives a broad rise towards 180 degrees."
+    alt="The posterior over direction after ten spikes has two peaks, at plus and minus 75 degrees.",
+    k=Slider("Spikes counted", range(51)),
 )
-def which_direction():
+def which_direction(k=10):
     directions = np.linspace(-np.pi, np.pi, 360, endpoint=False)
     prior = np.full(360, 1 / 360)
-    posteriors = {}
-    for k in (40, 10, 1):
-        likelihood = np.array(rate_likelihood(k, bell_tuning(directions), WINDOW))
-        posteriors[k] = bayes_rule(likelihood, prior)
-    plots.direction_inference(directions, posteriors)
+    likelihood = np.array(rate_likelihood(k, bell_tuning(directions), WINDOW))
+    plots.direction_inference(directions, bayes_rule(likelihood, prior), k)
 
 
 # %% [markdown]
-# This answers our opening question. One count does not name its cause, but it says how probable each
-# cause is. Even a nearly silent trial is informative: it rules out the preferred direction.
+# This answers our opening question. One count does not name its cause, but it says how probable
+# each cause is. Forty spikes or more give a single peak at the preferred direction. Even a silent
+# trial is informative: it rules that direction out, and leaves a broad rise around 180°.
 #
 # ### Written question 3 (3 points)
 #
-# After 10 spikes the posterior has two equal peaks. Why? Suppose the true direction is 75°, and we count
-# for 200 s instead of 2 s. What happens to the width of the peaks, and to their relative heights? Propose
-# a second neuron whose count would settle the matter, and say why it would.
+# After 10 spikes the posterior has two equal peaks. Why? Suppose the true direction is 75°, and we
+# count for 200 s instead of 2 s. What happens to the width of the peaks, and to their relative
+# heights? Propose a second neuron whose count would settle the matter, and say why it would.
 
 # %% [markdown]
 # *Write your answer here.*
@@ -797,7 +1296,7 @@ def which_direction():
 # %% [markdown]
 # ## Summary
 #
-# We treated narrow bins of time as independent flips of one biased coin. Three distributions followed.
+# We treated narrow bins of time as independent flips of one coin. Three distributions followed.
 #
 # | Distribution | Describes | Mean | Variance | Holds when |
 # |---|---|---|---|---|
@@ -806,12 +1305,14 @@ def which_direction():
 # | Gaussian | the rate $k / T$ | $f$ | $f / T$ | also, $f T$ is large |
 #
 # - In a density, area is probability. Normalising rescales a histogram and cannot make it Poisson.
-# - The Fano factor compares a neuron's variability with that of a Poisson neuron.
+# - A Poisson neuron has a Fano factor of 1, and its intervals have a CV of 1. The real receptor has
+#   a refractory period, and in windows of 5 to 100 ms it is much more regular than that.
 # - A likelihood scores each candidate cause by the probability it gives to what we saw. Bayes' rule
 #   weighs that score by the prior.
 # - Count with exact integers, and handle very large or small products through their logarithms.
 #
-# The next lesson reads a stimulus from many neurons at once.
+# The next lesson finds out what in the sound makes the receptor fire, and reads a stimulus from
+# many neurons at once. It has no coins to count, so it uses the letter $n$ for the spike count.
 #
 # ## Further reading
 #
@@ -822,7 +1323,10 @@ def which_direction():
 #   *Physical Review*, 72, 26–29.
 # - Goris, R. L. T., Movshon, J. A. and Simoncelli, E. P. (2014). Partitioning neuronal variability.
 #   *Nature Neuroscience*, 17, 858–865.
-# - Rieke, F., Warland, D., de Ruyter van Steveninck, R. and Bialek, W. (1997). *Spikes: Exploring the
-#   Neural Code*. MIT Press.
-# - Tolhurst, D. J., Movshon, J. A. and Dean, A. F. (1983). The statistical reliability of signals in
-#   single neurons in cat and monkey visual cortex. *Vision Research*, 23, 775–785.
+# - Rieke, F., Warland, D., de Ruyter van Steveninck, R. and Bialek, W. (1997). *Spikes: Exploring
+#   the Neural Code*. MIT Press.
+# - Rokem, A., Watzl, S., Gollisch, T., Stemmler, M., Herz, A. V. M. and Samengo, I. (2006).
+#   Spike-timing precision underlies the coding efficiency of auditory receptor neurons. *Journal of
+#   Neurophysiology*, 95, 2541–2552.
+# - Tolhurst, D. J., Movshon, J. A. and Dean, A. F. (1983). The statistical reliability of signals
+#   in single neurons in cat and monkey visual cortex. *Vision Research*, 23, 775–785.

@@ -1,7 +1,10 @@
 """The numbers and claims in lesson 1 and its model answers, from the lesson's own code."""
 
+import itertools
 import math
+from inspect import signature
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -19,20 +22,49 @@ def code(lesson):
     return SimpleNamespace(**lesson.globals)
 
 
+@pytest.fixture
+def moved(code, monkeypatch):
+    """What a figure gives to `plots` with its sliders at these values."""
+
+    def move(figure, **sliders):
+        plots = Mock()
+        monkeypatch.setitem(figure.__globals__, "plots", plots)
+        figure(**sliders)
+        [(name, arguments, _)] = plots.mock_calls
+        return SimpleNamespace(**signature(getattr(code.plots, name)).bind(*arguments).arguments)
+
+    return move
+
+
 def test_the_neuron_peaks_at_20_hz_and_varies_around_5_hz_at_75_degrees(lesson, code):
-    found = lesson.locals["tuning_and_noise"]
-    assert code.bell_tuning(found["directions"]).max() == code.bell_tuning(0) == 20
-    assert found["mean_rate"] == approx(5, abs=0.005)
-    assert found["counts"].mean() / code.WINDOW == approx(5, abs=0.15)
-    assert found["low"] < 3 and found["high"] > 7
+    found = lesson.plotted["tuning_and_noise"]
+    assert found.mean_rates.max() == code.bell_tuning(0) == 20
+    assert found.mean_rate == approx(5, abs=0.005)
+    rates = np.repeat(found.rates, found.tallies)
+    assert rates.mean() == approx(5, abs=0.15)
+    assert np.percentile(rates, 2.5) < 3 and np.percentile(rates, 97.5) > 7
+
+
+def test_the_worked_examples(code):
+    assert code.normalise_histogram(np.array([6, 4]), np.array([0, 2, 6])) == approx([0.3, 0.1])
+    assert code.sequence_probability(np.array([1, 0, 0]), 0.2) == approx(0.128)
+    assert (code.ordered_selections(4, 2), code.binomial_coefficient(4, 2)) == (12, 6)
+    assert code.binomial_pmf(1, 3, 0.2) == approx(0.384)
+    assert math.log(code.poisson_pmf(2, 3.0)) == approx(-1.496, abs=5e-4)
+    assert code.fano_factor(np.array([[3, 0], [4, 2], [5, 4]])) == approx([0.25, 2])
+    densities = code.gaussian_rate_density(np.array([8.0, 10.0]), 8.0, 2.0)
+    assert densities == approx([0.199, 0.121], abs=5e-4)
+    likelihood = code.rate_likelihood(2, np.array([2.0, 6.0]), 0.5)
+    assert likelihood == approx([0.184, 0.224], abs=5e-4)
+    assert code.bayes_rule(likelihood, np.array([0.75, 0.25])) == approx([0.71, 0.29], abs=0.005)
 
 
 def test_normalising_makes_two_histograms_agree(lesson):
-    found = lesson.locals["two_histograms"]
-    assert [tallies.sum() for tallies in found["tallies"].values()] == [500, 2000]
-    assert found["tallies"][2000].max() > 5 * found["tallies"][500].max()
-    paired = found["densities"][500].reshape(-1, 2).mean(axis=1)
-    assert paired == approx(found["densities"][2000], abs=0.06)
+    found = lesson.plotted["two_histograms"]
+    assert [tallies.sum() for tallies in found.tallies.values()] == [500, 2000]
+    assert found.tallies[2000].max() > 5 * found.tallies[500].max()
+    paired = found.densities[500].reshape(-1, 2).mean(axis=1)
+    assert paired == approx(found.densities[2000], abs=0.06)
 
 
 def test_only_the_number_of_spikes_sets_a_sequences_probability(lesson):
@@ -42,10 +74,10 @@ def test_only_the_number_of_spikes_sets_a_sequences_probability(lesson):
 
 def test_the_worked_counts(lesson, code):
     assert code.ordered_selections(5, 3) == 60
-    assert len(lesson.locals["three_of_five_bins"]["orders"]) == 6
-    found = lesson.locals["combinations_as_sequences"]
-    assert len(found["sets"]) == 10
-    assert found["n_sequences"] == [1, 5, 10, 10, 5, 1]
+    assert len(lesson.plotted["three_of_five_bins"].orders) == 6
+    found = lesson.plotted["combinations_as_sequences"]
+    assert len(found.sets) == 10
+    assert found.n_sequences == [1, 5, 10, 10, 5, 1]
     assert code.binomial_coefficient(10, 5) == 252
     assert code.binomial_coefficient(100, 50) == 100891344545564193334812497256
 
@@ -69,44 +101,51 @@ def test_the_limits_of_machine_numbers(code):
 
 
 def test_the_binomial_mean_and_variance(lesson):
-    found = lesson.locals["binomial_mean_and_variance"]
-    b = found["biases"]
-    assert found["means"] == approx(20 * b)
-    assert found["variances"] == approx(20 * b * (1 - b), abs=1e-9)
-    assert b[found["variances"].argmax()] == 0.5
+    found = lesson.plotted["binomial_mean_and_variance"]
+    b = found.spike_probabilities
+    assert found.means == approx(20 * b)
+    assert found.variances == approx(20 * b * (1 - b), abs=1e-9)
+    assert b[found.variances.argmax()] == 0.5
 
 
-def test_the_likeliest_count_is_not_that_of_the_likeliest_sequence(lesson, code):
+def test_one_four_spike_trial_in_285_is_a_burst(lesson, code):
     assert "most probable count is 4." in lesson.printed["binomial_mean_and_variance"]
-    none, four = code.binomial_pmf(0, 20, 0.2), code.binomial_pmf(4, 20, 0.2)
-    assert (none, four) == approx((0.0115, 0.218), rel=0.005)
-    assert code.binomial_coefficient(20, 4) == 4845
-    assert four / none == approx(4845 / 256)
+    bursts = [bins for bins in itertools.combinations(range(20), 4) if bins[3] - bins[0] == 3]
+    assert (len(bursts), code.binomial_coefficient(20, 4)) == (17, 4845)
+    burst = np.isin(range(20), bursts[0]).astype(int)
+    assert code.sequence_probability(burst, 0.2) == approx(0.000045, abs=5e-7)
+    for b in (0.2, 0.1):
+        share = 17 * code.sequence_probability(burst, b) / code.binomial_pmf(4, 20, b)
+        assert share == approx(1 / 285)
 
 
 def test_a_normalised_histogram_is_binomial_and_not_poisson(lesson, code):
-    found = lesson.locals["binomial_beside_poisson"]
-    assert found["distance"] == approx({0.1: 0.024, 0.2: 0.056, 0.6: 0.220}, abs=5e-4)
-    for b, observed in found["observed"].items():
-        assert found["tallies"][b].sum() == 1000
-        assert code.total_variation(observed, found["binomial"][b]) < 0.08
-    assert code.total_variation(found["observed"][0.6], found["poisson"][0.6]) > 0.17
-    assert found["binomial"][0.6] @ (np.arange(21) - 12) ** 2 == approx(4.8)
+    found = lesson.plotted["binomial_beside_poisson"]
+    distance = {b: code.total_variation(pmf, found.poisson[b]) for b, pmf in found.binomial.items()}
+    assert distance == approx({0.1: 0.024, 0.2: 0.056, 0.6: 0.220}, abs=5e-4)
+    for b, observed in found.observed.items():
+        assert found.tallies[b].sum() == 1000
+        assert code.total_variation(observed, found.binomial[b]) < 0.08
+    assert code.total_variation(found.observed[0.6], found.poisson[0.6]) > 0.17
+    assert found.binomial[0.6] @ (np.arange(21) - 12) ** 2 == approx(4.8)
 
 
-def test_narrower_bins_approach_the_poisson(lesson):
-    distance = lesson.locals["the_poisson_limit"]["distance"]
-    assert distance[10] == approx(0.172, abs=5e-4)
-    assert (distance[100], distance[1000]) == approx((0.0126, 0.0012), abs=5e-5)
+def test_narrower_bins_approach_the_poisson(code, moved):
+    def distance(n_bins, mean=5):
+        return moved(code.the_poisson_limit, n_bins=n_bins, mean=mean).distance
+
+    assert distance(10) == approx(0.172, abs=5e-4)
+    assert (distance(100), distance(1000)) == approx((0.0126, 0.0012), abs=5e-5)
+    assert all(distance(10 * mean, mean) < 0.03 < distance(5 * mean, mean) for mean in range(1, 11))
 
 
 def test_the_three_neurons_have_the_predicted_fano_factors(lesson):
-    found = lesson.locals["three_kinds_of_variability"]
-    rates = np.linspace(5, 50, 10)
-    predicted = {"Poisson": np.ones(10), "capped": 1 - rates / 100, "two-state": 1 + 0.045 * rates}
+    found = lesson.plotted["three_kinds_of_variability"]
+    rates = np.linspace(5, 50, 4)
+    predicted = {"Poisson": np.ones(4), "capped": 1 - rates / 100, "two-state": 1 + 0.045 * rates}
     for kind, fano in predicted.items():
-        assert found["means"][kind] == approx(rates / 2, rel=0.06)
-        assert found["fanos"][kind] == approx(fano, rel=0.13)
+        assert found.means[kind] == approx(rates / 2, rel=0.06)
+        assert found.fanos[kind] == approx(fano, rel=0.13)
 
 
 def test_a_longer_window_raises_only_the_two_state_fano_factor(code):
@@ -118,31 +157,62 @@ def test_a_longer_window_raises_only_the_two_state_fano_factor(code):
     assert fanos == approx([1, 0.5, 5.5], rel=0.04)
 
 
+def test_the_receptor_lacks_the_short_intervals_of_a_poisson_neuron(lesson):
+    assert lesson.printed["a_real_neuron"] == "929 spikes in 10 s: 93 a second\n"
+    assert lesson.printed["real_intervals"].splitlines() == [
+        "Shortest of the 928 intervals: 3.2 ms",
+        "Shorter intervals that the Poisson model expects: 239",
+        "Mean interval: 10.8 ms, standard deviation 5.7 ms",
+        "Coefficient of variation: 0.53",
+    ]
+    found = lesson.plotted["real_intervals"]
+    assert found.predicted == approx(np.diff(stats.expon.cdf(found.edges, scale=10.768)), rel=1e-3)
+    assert found.observed.argmax() == 6
+
+
+def test_a_dead_time_of_5_ms_fits_best_but_forbids_real_intervals(code, moved):
+    fits = [moved(code.adding_a_dead_time, dead_time=dead_time) for dead_time in range(9)]
+    distances = [code.total_variation(fit.observed, fit.predicted) for fit in fits]
+    assert np.argmin(distances) == 5
+    assert (distances[0], distances[5]) == approx((0.40, 0.12), abs=0.005)
+    assert fits[5].observed[3:5].all() and not fits[5].predicted[:5].any()
+
+
+def test_the_receptors_counts_are_more_regular_than_poisson(lesson, code, moved):
+    fanos = [moved(code.real_counts, window_ms=window).fano for window in (1, 5, 20, 100)]
+    assert fanos == approx([0.91, 0.57, 0.35, 0.44], abs=0.005)
+    found = lesson.plotted["real_counts"]
+    assert found.observed[2] == approx(0.5, abs=0.02)
+    assert found.observed[0] < found.poisson[0] / 4
+    assert np.flatnonzero(found.observed).max() == 4
+
+
 def test_the_gaussian_fits_only_large_means(lesson):
-    found = lesson.locals["poisson_and_gaussian"]
+    found = lesson.plotted["poisson_and_gaussian"]
     assert "Poisson 0.125, Gaussian 0.126" in lesson.printed["poisson_and_gaussian"]
-    grid, density = found["grid"][1], found["gaussian"][1]
+    grid, density = found.grid[1], found.gaussian[1]
     assert np.trapezoid(density[grid <= 0], grid[grid <= 0]) == approx(0.16, abs=0.006)
     for mean, low, high in [(1, 0.3, 0.4), (10, 0.05, 0.1), (100, 0, 0.03)]:
-        curve = np.interp(found["counts"][mean], found["grid"][mean], found["gaussian"][mean])
-        assert low < np.abs(curve - found["poisson"][mean]).max() / curve.max() < high
+        curve = np.interp(found.counts[mean], found.grid[mean], found.gaussian[mean])
+        assert low < np.abs(curve - found.poisson[mean]).max() / curve.max() < high
 
 
 def test_a_large_mean_does_not_make_a_binomial_symmetric(lesson):
-    skewness = lesson.locals["binomial_shapes"]["skewness"]
+    skewness = lesson.plotted["binomial_shapes"].skewness
     assert skewness == approx({0.01: 0.98, 0.5: 0, 0.99: -0.98}, abs=0.005)
 
 
 def test_the_unfitted_gaussian_predicts_the_histogram_of_rates(lesson):
-    found = lesson.locals["repeated_trials"]
-    curve = np.interp(found["edges"][:-1] + 0.25, found["grid"], found["predicted"])
-    assert found["observed"] == approx(curve, abs=0.045)
-    assert stats.skew(found["rates"]) == approx(1 / math.sqrt(10), abs=0.16)
+    found = lesson.plotted["repeated_trials"]
+    curve = np.interp(found.edges[:-1] + 0.25, found.grid, found.predicted)
+    assert found.observed == approx(curve, abs=0.045)
+    rates = np.repeat(found.edges[:-1] + 0.25, np.round(found.observed * 2000).astype(int))
+    assert stats.skew(rates) == approx(1 / math.sqrt(10), abs=0.16)
 
 
 def test_a_density_of_the_rate_needs_the_window(lesson):
-    found = lesson.locals["from_counts_to_rates"]
-    assert found["rates"].var() == approx(80, abs=3.5)
+    variance = lesson.printed["from_counts_to_rates"].split()[4]
+    assert float(variance) == approx(80, abs=3.5)
     assert "against the rate: 4.0. Under T × P: 1.0." in lesson.printed["from_counts_to_rates"]
 
 
@@ -161,13 +231,14 @@ def test_the_prior_moves_weak_evidence_further(lesson):
     ]
 
 
-def test_one_neuron_cannot_tell_mirror_directions_apart(lesson):
-    found = lesson.locals["which_direction"]
-    degrees, posteriors = np.degrees(found["directions"]), found["posteriors"]
-    assert degrees[posteriors[40].argmax()] == approx(0)
+def test_one_neuron_cannot_tell_mirror_directions_apart(lesson, code, moved):
+    degrees = np.degrees(lesson.plotted["which_direction"].directions)
+    posteriors = [moved(code.which_direction, k=k).posterior for k in range(51)]
+    assert [k for k, curve in enumerate(posteriors) if curve.argmax() == 180] == [*range(40, 51)]
     assert abs(degrees[posteriors[10].argmax()]) == approx(75)
     assert posteriors[10][1:] == approx(posteriors[10][:0:-1])
-    assert posteriors[1][np.abs(degrees) < 45].sum() < 1e-6
+    assert posteriors[0][np.abs(degrees) < 45].sum() < 1e-6
+    assert degrees[posteriors[0].argmax()] == -180
 
 
 def test_a_longer_window_narrows_both_peaks_and_a_second_neuron_removes_one(code):

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Circle, Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from spikekit.plots import BLACK, BLUE, GREEN, GREY, RED, SKY, panels
+from spikekit.data.receptor import BIN_WIDTH, Receptor
+from spikekit.plots import BLACK, BLUE, GREEN, GREY, ORANGE, RED, SKY, panels
 
 Series = dict[Any, Any]
 
@@ -15,6 +16,23 @@ _COLOURS, _MARKERS, _LINES = (BLUE, RED, GREEN), "os^", ("-", "--", "-.")
 _POISSON: Series = {"color": RED, "marker": "x", "markersize": 5, "linewidth": 1, "linestyle": "--"}
 _COUNT, _RATE = "spike count $k$", "measured rate $r$ (Hz)"
 _DENSITY = "probability density (per Hz)"
+_RECORDED = "grasshopper receptor (Rokem et al., 2006)"
+
+
+def recording(cell: Receptor, start: float, window: float, n_windows: int) -> None:
+    sound, spikes = panels(1, 2, height=1.8, sharex=True, height_ratios=[3, 2])
+    sound.figure.set_figwidth(8.6)
+    edges = start + window * np.arange(n_windows + 1)
+    shown = np.arange(round(edges[0] / BIN_WIDTH), round(edges[-1] / BIN_WIDTH))
+    sound.plot((shown + 0.5) * BIN_WIDTH, cell.stimulus[shown], linewidth=1.2)
+    sound.set(title=cell.label, ylabel="sound level\n(dB from its mean)")
+    spikes.vlines(cell.spike_times, 0, 1, color=BLACK)
+    spikes.vlines(edges, -0.2, 1.7, color=GREY, linestyle=":", linewidth=1)
+    for left, count in zip(edges[:-1], cell.counts(window)[round(start / window) :], strict=False):
+        spikes.text(left + window / 2, 1.35, str(count), ha="center", va="center", color=RED)
+    spikes.set(xlabel="time (s)", xlim=(edges[0], edges[-1]), xticks=edges, ylim=(-0.2, 1.7))
+    spikes.set_yticks([0.5, 1.35], ["spikes", "count"])
+    _bare_rows(spikes)
 
 
 def tuning(
@@ -25,7 +43,9 @@ def tuning(
     rates: np.ndarray,
     tallies: np.ndarray,
 ) -> None:
-    curve, spread = panels(2, sharey=True, width_ratios=[2, 1])
+    scene, curve, spread = panels(3, width_ratios=[1.2, 1.8, 1.1])
+    _receptive_field(scene, direction)
+    spread.sharey(curve)
     degrees = np.degrees(direction)
     curve.plot(np.degrees(directions), mean_rates)
     curve.plot([degrees, degrees, 180], [0, mean_rate, mean_rate], ":", color=BLACK)
@@ -36,14 +56,14 @@ def tuning(
     _direction_axis(curve)
     spread.barh(rates, tallies, height=0.9 * rates[1], color=SKY)
     spread.axhline(mean_rate, linestyle=":", color=BLACK)
-    spread.set(title=f"Simulated responses at {degrees:.0f}°", xlabel="number of trials")
+    spread.set(title=f"Simulated trials at {degrees:.0f}°", xlabel="number of trials")
 
 
 def histograms(edges: Series, tallies: Series, densities: Series) -> None:
     raw, normalised = panels(2)
     for axes, heights in ((raw, tallies), (normalised, densities)):
         for i, (n_trials, bins) in enumerate(edges.items()):
-            label = f"{n_trials} trials, bins of {bins[1] - bins[0]:g} Hz"
+            label = f"{n_trials} trials, bars {bins[1] - bins[0]:g} Hz wide"
             look = {"color": _COLOURS[i], "linestyle": _LINES[i], "linewidth": 1.8}
             axes.stairs(heights[n_trials], bins, label=label, **look)
     raw.set(title="Raw tallies (simulated)", xlabel=_RATE, ylabel="number of trials")
@@ -95,7 +115,7 @@ def combinations(sets: Sequence[Sequence[int]], n_sequences: Sequence[int]) -> N
 
 
 def binomial_moments(
-    biases: np.ndarray,
+    spike_probabilities: np.ndarray,
     pmfs: np.ndarray,
     means: np.ndarray,
     variances: np.ndarray,
@@ -103,14 +123,14 @@ def binomial_moments(
 ) -> None:
     shapes, moments = panels(2)
     for row, marker, colour in zip(shown, _MARKERS, _COLOURS, strict=True):
-        label = f"$b$ = {biases[row]:g}"
+        label = f"$b$ = {spike_probabilities[row]:g}"
         shapes.plot(pmfs[row], marker=marker, color=colour, markersize=4, linewidth=1, label=label)
     shapes.set(title=f"{pmfs.shape[1] - 1} bins", ylabel="probability")
     shapes.set_ylim(0, 1.2 * shapes.get_ylim()[1])
     shapes.legend(ncols=3, loc="upper center")
     _count_axis(shapes)
-    moments.plot(biases, means, color=BLACK, label="mean (spikes)")
-    moments.plot(biases, variances, "--", color=BLACK, label="variance (spikes²)")
+    moments.plot(spike_probabilities, means, color=BLACK, label="mean (spikes)")
+    moments.plot(spike_probabilities, variances, "--", color=BLACK, label="variance (spikes²)")
     moments.set(title="Mean and variance", xlabel="spike probability $b$")
     moments.set(ylabel="spikes, or spikes²", yticks=range(0, 21, 5))
     moments.legend(loc="upper left")
@@ -133,28 +153,44 @@ def histograms_and_pmfs(
         _count_axis(axes)
 
 
-def poisson_limit(binomial: Series, poisson: Sequence[float], distance: Series) -> None:
-    row = panels(len(binomial), sharey=True)
-    for axes, (n, pmf) in zip(row, binomial.items(), strict=True):
-        axes.bar(range(len(pmf)), pmf, color=SKY, label="binomial")
-        axes.plot(poisson, label="Poisson", **_POISSON)
-        axes.set(title=f"{n} bins: distance {distance[n]:.4f}", xlim=(-0.7, 15.5))
-        _count_axis(axes)
-    row[0].set_ylabel("probability")
-    row[-1].legend(loc="upper right")
+def poisson_limit(
+    binomial: Sequence[float], poisson: Sequence[float], n_bins: int, b: float, distance: float
+) -> None:
+    axes = panels()
+    _bars_under_poisson(axes, binomial, "binomial", poisson)
+    axes.set_title(f"{n_bins} bins, $b$ = {b:.3g}: distance {distance:.3f}")
+    axes.set_ylim(0, max(0.42, 1.05 * max(binomial)))
 
 
 def variability(means: Series, variances: Series, fanos: Series) -> None:
     spread, ratio = panels(2, height=3.6)
     for kind, marker, colour in zip(means, _MARKERS, _COLOURS, strict=True):
-        spread.plot(means[kind], variances[kind], marker, color=colour, label=kind)
-        ratio.plot(means[kind], fanos[kind], marker, color=colour)
-    spread.axline((0, 0), slope=1, color=GREY, linestyle=":", label="variance = mean")
-    ratio.axhline(1, color=GREY, linestyle=":")
+        spread.plot(means[kind], variances[kind], marker, color=colour, linestyle=":", label=kind)
+        ratio.plot(means[kind], fanos[kind], marker, color=colour, linestyle=":")
+    spread.axline((0, 0), slope=1, color=GREY, linewidth=1, label="variance = mean")
+    ratio.axhline(1, color=GREY, linewidth=1)
     for axes, label in ((spread, "variance of the count (spikes²)"), (ratio, "Fano factor")):
         axes.set(xlabel="mean count (spikes)", ylabel=label, xlim=(0, None), ylim=(0, None))
     spread.figure.suptitle("Three simulated neurons")
     spread.legend(loc="upper left")
+
+
+def intervals(edges: np.ndarray, observed: np.ndarray, predicted: np.ndarray, model: str) -> None:
+    axes = panels()
+    axes.stairs(observed, edges, fill=True, color=SKY, label=_RECORDED)
+    axes.stairs(predicted, edges, color=RED, linewidth=1.8, label=model)
+    axes.set(title="Intervals between spikes", xlabel="interval (ms)", xlim=(0, edges[-1]))
+    axes.set(ylabel="probability density (per ms)", ylim=(0, max(0.2, 1.05 * max(predicted))))
+    axes.legend(loc="upper right")
+
+
+def window_counts(
+    observed: np.ndarray, poisson: Sequence[float], window_ms: float, fano: float
+) -> None:
+    axes = panels()
+    _bars_under_poisson(axes, observed, _RECORDED, poisson)
+    axes.set_title(f"Counts in windows of {window_ms:g} ms: Fano factor {fano:.2f}")
+    axes.set_ylim(0, max(0.6, 1.05 * max(observed)))
 
 
 def gaussian_limit(counts: Series, poisson: Series, grid: Series, gaussian: Series) -> None:
@@ -214,14 +250,35 @@ def rate_inference(
     _legend_below(after)
 
 
-def direction_inference(directions: np.ndarray, posteriors: Series) -> None:
-    axes = panels(height=3.6)
-    for (k, curve), line, colour in zip(posteriors.items(), _LINES, _COLOURS, strict=True):
-        label = f"{k} spike" if k == 1 else f"{k} spikes"
-        axes.plot(np.degrees(directions), curve, line, color=colour, label=label)
-    axes.set(title="Posterior over direction", ylabel="probability per 1° step", ylim=(0, None))
+def direction_inference(directions: np.ndarray, posterior: np.ndarray, k: int) -> None:
+    axes = panels()
+    axes.plot(np.degrees(directions), posterior)
+    axes.set(title=f"Posterior over direction, for a count of {k}")
+    axes.set(ylabel="probability per 1° step", ylim=(0, 0.035))
     _direction_axis(axes)
-    _legend_below(axes)
+
+
+def _receptive_field(axes: Any, direction: float) -> None:
+    along = np.array([np.cos(direction), np.sin(direction)])
+    across = np.array([-along[1], along[0]])
+    axes.add_patch(Circle((0, 0), 1, facecolor=SKY, alpha=0.3, edgecolor=BLUE))
+    axes.plot(*np.transpose([-0.8 * across, 0.8 * across]), color=ORANGE, linewidth=7)
+    for tip, colour in ((1.35 * along, BLACK), ((1.5, 0), GREY)):
+        axes.annotate("", tip, (0, 0), arrowprops={"arrowstyle": "-|>", "color": colour})
+    axes.text(*(1.42 * along), f"motion, $s$ = {np.degrees(direction):.0f}°", ha="center")
+    axes.text(1.05, -0.12, "preferred\ndirection, 0°", va="top", fontsize=9)
+    axes.text(-0.1, -0.45, "bar of light", ha="center", fontsize=9)
+    axes.text(0, -1.3, "receptive field", ha="center", color=BLUE)
+    axes.set(title="The stimulus", xlim=(-1.1, 2.2), ylim=(-1.7, 1.9), aspect="equal", anchor="N")
+    axes.axis("off")
+
+
+def _bars_under_poisson(axes: Any, heights: Any, label: str, poisson: Sequence[float]) -> None:
+    axes.bar(range(len(heights)), heights, color=SKY, label=label)
+    axes.plot(poisson, label="Poisson with the same mean", **_POISSON)
+    axes.set(ylabel="probability", xlim=(-0.7, 20.5))
+    axes.legend(loc="upper right")
+    _count_axis(axes)
 
 
 def _box(axes: Any, x: float, y: float, text: str, filled: bool, width: float = 1) -> None:

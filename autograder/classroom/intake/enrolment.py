@@ -17,6 +17,7 @@ from autograder.classroom.intake.submissions import Submission
 from autograder.classroom.lms import identity
 from autograder.classroom.lms.interface import Roster
 from autograder.classroom.notice import Notice
+from autograder.classroom.times import time_or_none
 from spikekit.assignment import Assignment
 
 
@@ -170,7 +171,7 @@ def _updated(student: Student, new: Attempt, notices: list[Notice]) -> Student:
 def _shown_time(sender: Sender, roster: Roster | None) -> datetime | None:
     """When the roster says that the student last handed in."""
     people = roster.find(sender) if roster and sender.lms in (roster.source, Source.FILES) else []
-    return people[0].time if len(people) == 1 else None
+    return time_or_none(people[0].time) if len(people) == 1 else None
 
 
 def _timed(student: Student, shown: datetime | None, notices: list[Notice]) -> Student:

@@ -83,7 +83,7 @@ class Gradebook(Roster):
                 logins = self._cells(row, "SIS User ID", "SIS Login ID", "ID")
                 excused = row.cells[self.column].upper() == "EX"
                 expected = not excused and names != ["Test", "Student"]  # Canvas's Student View
-                yield Person(row, " ".join(names), logins, number, None, excused, expected)
+                yield Person(row, " ".join(names), logins, number, "", excused, expected)
             elif names and row is not self._maxima():
                 raise self.sheet.error(row, "its ID is not a whole number; export the file again")
 

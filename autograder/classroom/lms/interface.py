@@ -6,7 +6,6 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from typing import ClassVar
 
 from autograder.classroom.intake.files import Folder
@@ -35,7 +34,7 @@ class Person:
     name: str
     logins: tuple[str, ...]  # student numbers and email addresses too
     id: str = ""  # the number that the LMS's download uses, if the roster gives it
-    time: datetime | None = None  # of the last upload
+    time: str = ""  # of the last upload, as written; reading it is slow, and seldom needed
     excused: bool = False
     expected: bool = True  # to hand in
 

@@ -7,7 +7,6 @@ from autograder.classroom.intake.files import Folder
 from autograder.classroom.intake.records import Sender, Source, Student
 from autograder.classroom.lms.interface import Lms, Part, Person, Roster
 from autograder.classroom.sheets import parse_number, plain
-from autograder.classroom.times import time_or_none
 from autograder.errors import UserError
 from spikekit.assignment import Assignment
 
@@ -68,7 +67,7 @@ class Worksheet(Roster):
         for row in self.sheet.rows:
             name = row.cells[1] if is_named else self.sheet.cell(row, "Full name")
             number = re.sub(r"\D", "", row.cells[self._identifier])
-            time = time_or_none(self.sheet.cell(row, "Last modified (submission)"))
+            time = self.sheet.cell(row, "Last modified (submission)")
             yield Person(row, name, self._cells(row, *LOGINS), number, time)
 
     def _maximum(self) -> float | None:

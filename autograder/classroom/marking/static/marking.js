@@ -54,13 +54,13 @@ async function load(name = tab, student = entry?.members[0].student, isStillWant
 // After a failure the page shows what the gradebook really holds, so later writes are dropped.
 function write(job, name = tab, student = entry?.members[0].student) {
   const failuresBefore = failures;
-  edits++;
+  const edit = ++edits;
   $("saved").textContent = "Saving…";
   return inTurn(async () => {
     if (failures !== failuresBefore) return;
     try {
       await job();
-      if (link.pending === 1) $("saved").textContent = "Saved";
+      if (edit === edits) $("saved").textContent = "Saved";
     } catch (error) {
       $("saved").textContent = "Not saved";
       say("error", error.message);
@@ -91,6 +91,7 @@ function mark(changes) {
   write(async () => {
     const members = await send(question, { question, members: marked.members, points, items, comment });
     members.forEach((member, i) => (marked.members[i].version = member.version));
+    if (!queues[question].includes(marked)) await load(); // the page was reloaded meanwhile
   });
   drawMark();
   drawProgress();
@@ -215,7 +216,7 @@ async function show(next) {
   const reply = await (tab === STUDENTS ? call(`student?${new URLSearchParams({ student })}`) : fetchAnswer(entry));
   if (entry !== next) return;
   Object.assign($("work"), { innerHTML: reply.html, className: tab === STUDENTS ? "" : "prose" }).dataset.tab = tab;
-  if (moved) $("work").parentNode.scrollTop = 0;
+  if (moved) $("reading").scrollTop = 0;
   if (tab === STUDENTS) return drawPanel(reply.panel);
   const following = ahead();
   [following[0], ...following.filter((each) => !each.done).slice(0, 3)].filter(Boolean).forEach(fetchAnswer);
@@ -251,21 +252,28 @@ function drawMark(isNewEntry = false) {
   if (editingItems && !isNewEntry) return drawComments();
   const button = (item, i) => toggleButton(entry.items.includes(item.id), () => toggleItem(i), i < 9 && i + 1,
     element("div", { innerHTML: item.html }), element("b", {}, item.points < 0 ? `−${-item.points}` : `+${item.points}`));
-  $("items").replaceChildren(...(editingItems ? [...items, { id: 0, points: 1, text: "" }].map(itemForm) : items.map(button)));
+  $("items").replaceChildren(...(editingItems ? [itemEditor(items)] : items.map(button)));
   drawComments();
 }
 
-function itemForm(item) {
-  const points = element("input", { type: "number", step: "any", required: true, value: item.points, ariaLabel: "Points" });
-  const text = element("textarea", { rows: 1, value: item.text, ariaLabel: "Item", placeholder: item.id ? "Empty: remove this item" : "A new item" });
+function itemEditor(items) {
+  const rows = [...items, { id: 0, points: 1, text: "" }].map((item) => ({
+    item,
+    points: element("input", { type: "number", step: "any", required: true, value: item.points, ariaLabel: "Points" }),
+    text: element("textarea", { rows: 1, value: item.text, ariaLabel: "Item", placeholder: item.id ? "Empty: remove this item" : "A new item" }),
+  }));
   const onsubmit = (event) => {
     event.preventDefault();
-    const edited = [tab, { id: item.id, points: +points.value, text: text.value.trim() }];
-    editingItems = false;
-    document.activeElement.blur();
-    write(() => call("item", edited).then(() => load()));
+    const question = tab;
+    const changed = rows.filter(({ item, points, text }) => +points.value !== item.points || text.value !== item.text);
+    toggleItemEditor();
+    write(async () => {
+      for (const { item, points, text } of changed) await call("item", [question, { id: item.id, points: +points.value, text: text.value.trim() }]);
+      await load();
+    });
   };
-  return element("form", { className: "row", onsubmit }, points, text, element("button", {}, "Save"));
+  const fields = rows.map(({ points, text }) => element("div", { className: "row" }, points, text));
+  return element("form", { onsubmit }, ...fields, element("button", { className: "primary" }, "Save for everyone"));
 }
 
 function usedComments() {
@@ -337,7 +345,9 @@ function toggleItemEditor() {
 }
 
 const next = () => ahead().length && show(ahead()[0]), previous = () => ahead().length && show(ahead().at(-1));
+const down = () => $("reading").scrollBy(0, 120), up = () => $("reading").scrollBy(0, -120);
 const anywhere = {
+  ArrowDown: down, ArrowUp: up,
   Enter: nextToDo, ArrowRight: next, j: next, ArrowLeft: previous, k: previous, "[": () => stepTab(-1), "]": () => stepTab(1),
   u: undo, n: toggleNames, s: toggleSubmission, "/": () => $("search").select(), "?": () => $("help").showModal(),
 };
@@ -374,11 +384,11 @@ addEventListener("keydown", (event) => {
   if (isTyping()) return typingKey(event);
   const isAltGr = event.getModifierState("AltGraph");
   if (event.metaKey || (event.ctrlKey && !isAltGr) || (event.key === "Enter" && event.target.matches("button, a, summary"))) return;
-  if (event.altKey && event.key.startsWith("Arrow")) return;
+  if ((event.altKey || event.target.matches("select")) && event.key.startsWith("Arrow")) return;
   // On some keyboards the row of digits types other signs unless Shift is held.
   const row = !event.shiftKey && !event.altKey && !isAltGr && /^Digit(\d)$/.exec(event.code);
   const action = actionFor(row ? row[1] : event.key.length === 1 ? event.key.toLowerCase() : event.key);
-  if (!action || (event.repeat && ![next, previous].includes(action))) return;
+  if (!action || (event.repeat && ![next, previous, down, up].includes(action))) return;
   event.preventDefault();
   saveTyped();
   action();

@@ -36,6 +36,7 @@ HARMLESS_CELLS = {
     "closed output": "import sys\nsys.stdout.close()\nsys.stdout = sys.__stdout__ = None",
     "non-ASCII names": "λ = 'Zoë 李雷'  # ½‖y‖²",
     "a plot": "import matplotlib.pyplot as plt\nplt.plot([1])\nplt.savefig('a.png')\nplt.show()",
+    "an endless plot": "import matplotlib.pyplot as plt\nwhile True:\n    plt.plot([1])",
     "a null byte": "x = 1\0",
     "deep brackets": "(" * 5000 + ")" * 5000,
     "a long sum": "1" + " + 1" * 50_000,
@@ -91,6 +92,19 @@ def edited_notebooks(release):
             first=["%%writefile tools.py\nONE = 1"],
             ista=ista.replace("def ista", "def inner"),
             last=["from tools import ONE\nista = lambda *arguments: ONE * inner(*arguments)"],
+        ),
+        "answer that needs a plot's result": release.notebook(
+            first=["import matplotlib.pyplot as plt\nheights = plt.hist([1], bins=1)[0]"],
+            ista=ista.replace("def ista", "def inner") + "\nista = lambda *a: heights * inner(*a)",
+        ),
+        "answer that plots": release.notebook(
+            first=["from matplotlib import pyplot"],
+            entropy=release.right["entropy"].replace(
+                "    return", "    pyplot.plot(p)\n    return"
+            ),
+        ),
+        "answer that names a function in text": release.notebook(
+            ista=ista.replace("def ista", "def inner") + "\nista = eval('inner')"
         ),
         "lazy annotations": release.notebook(
             first=["from __future__ import annotations"],
@@ -162,7 +176,8 @@ def test_feedback_says_what_was_passed_over(harmless, accident, said):
 
 
 @pytest.mark.parametrize(
-    "accident", ["line magic", "shell command", "a plot", "a dataclass", "deleted first cell"]
+    "accident",
+    ["line magic", "shell command", "an endless plot", "a dataclass", "deleted first cell"],
 )
 def test_ordinary_cells_run_without_remark(harmless, accident):
     assert harmless[accident].notes == []

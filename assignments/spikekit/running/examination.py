@@ -17,6 +17,7 @@ from spikekit.checks.results import QuestionResult
 from spikekit.running import doubts, explanations
 from spikekit.running.limits import Limits
 from spikekit.running.second_looks import SecondLooks
+from spikekit.running.selection import program_for
 from spikekit.running.session import MALFORMED, GaveUp, Runner, Session
 from spikekit.saved.finder import Found
 from spikekit.saved.shown import shown_right
@@ -58,9 +59,6 @@ def examine(
     work, assignment = found.work, tests.assignment
     lesson = assignment.lesson_file
     written = read_answers(work, assignment, found.beside)
-    # An open analysis earns no automatic points, so it runs only as far as a blank needs it.
-    unneeded = written.analyses and written.analyses - {*work.statements_for(assignment.points)}
-    program = [statement for statement in work.statements if statement not in unneeded]
     with closing(Session(new_runner, limits)) as session:
 
         def answer(name: str, request: Json, call_back: CallBack) -> Json:
@@ -69,7 +67,7 @@ def examine(
             return session.answer(name, request, call_back)
 
         try:
-            failures = session.start([*lesson.imports, *program])
+            failures = session.start(program_for(work, lesson, written.analyses))
             first = grade(tests.questions, answer)
         except GaveUp as error:
             return Findings(written, doubts=[str(error)])
@@ -77,7 +75,7 @@ def examine(
         raised = {name: set(kinds) for name, kinds in session.raised.items()}
         session.reset_clock()
         for number, analysis in written.undrawn.items():
-            written.add_pictures(number, _draw(session, [*lesson.imports], found, analysis))
+            written.add_pictures(number, _draw(session, lesson.imports, found, analysis))
 
         shown = shown_right(found, assignment)
         failed = {*lesson.blanks} - {result.name for result in first if result.passed}

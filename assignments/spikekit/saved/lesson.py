@@ -23,6 +23,11 @@ class LessonFile:
         return [statement for statement in self.work.statements if statement.is_import]
 
     @functools.cached_property
+    def definitions(self) -> set[str]:
+        """The text of its functions and imports."""
+        return {s.text for s in self.work.statements if s.is_function or s.is_import}
+
+    @functools.cached_property
     def lines(self) -> dict[str, int]:
         """Where each line of text or code last stands, counting through the cells."""
         lines = [line.strip() for cell in self.work.cells for line in cell.source.split("\n")]

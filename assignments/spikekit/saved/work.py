@@ -109,6 +109,11 @@ class Work:
                     pending += [read for s in self.bindings.get(name, []) for read in s.reads]
         return needed
 
+    def definitions_of(self, names: Iterable[str]) -> list[Statement]:
+        """The statements that define these names, and all that those mention."""
+        needed = self.needs(names)
+        return [s for s in self.statements if not s.binds.isdisjoint(needed)]
+
     def statements_for(self, names: Iterable[str]) -> list[Statement]:
         """The statements that can make a difference to these names."""
         needed, more = set[str](), self.needs(names)

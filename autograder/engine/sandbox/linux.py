@@ -30,9 +30,9 @@ def missing_support() -> str:
 
 def prepare(settings: Settings) -> Callable[[], None]:
     """Restrict the server's own files, which its children inherit."""
-    from autograder.engine.sandbox.syscalls import student_filter
+    from autograder.engine.sandbox.syscalls import prepare_filter
 
-    syscalls = student_filter()
+    load_filter = prepare_filter()
     if settings.mode == "landlock":
         _restrict_files(settings)
 
@@ -42,7 +42,7 @@ def prepare(settings: Settings) -> Callable[[], None]:
             os.setgroups([])
             os.setgid(NOBODY)
             os.setuid(NOBODY)
-        syscalls.load()
+        load_filter()
 
     return confine
 

@@ -28,6 +28,7 @@ def serve(control: socket.socket, settings: Settings) -> None:
     assignment = Assignment.from_json(Path(settings.source, "tests", FILE_NAME).read_bytes())
     _warm_up(assignment)
     confinement = Confinement(settings)
+    tempfile.tempdir = None  # each child has its own
     gc.freeze()  # so that a child's collector does not copy every page
     gc.enable()
     while True:
@@ -65,7 +66,6 @@ def _warm_up(assignment: Assignment) -> None:
     # An open font file would be shared, read position and all, by every child.
     sys.modules["matplotlib.font_manager"]._get_font.cache_clear()
     gc.collect()
-    tempfile.tempdir = None
 
 
 if __name__ == "__main__":

@@ -4,10 +4,13 @@ Left out on purpose: new processes and programs, sockets, signals to others, tra
 changes of owner, mode, limit or priority, and every kind of shared memory and message queue.
 """
 
+import ctypes
 import errno
 import fcntl
 import os
+import tempfile
 import termios
+from collections.abc import Callable
 from typing import Any
 
 import pyseccomp as seccomp
@@ -23,12 +26,35 @@ ALLOWED = """
     getpid getppid gettid getuid geteuid getgid getegid uname sysinfo getrandom getrlimit
     exit exit_group
 """
+PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 22, 38, 2
 CLONE_THREAD = 0x10000
 LAST_HARMLESS_ADVICE = 15  # MADV_NOHUGEPAGE; later kinds reach other processes or the hardware
 INT = 0xFFFFFFFF  # the kernel ignores the upper half of an int argument
 
 
-def student_filter() -> Any:
+class _Program(ctypes.Structure):
+    _fields_ = [("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)]
+
+
+def prepare_filter() -> Callable[[], None]:
+    """What a child calls to load the filter. libseccomp would compile it anew for each one."""
+    with tempfile.TemporaryFile() as file:
+        _rules().export_bpf(file)
+        file.seek(0)
+        instructions = file.read()
+    program, prctl = _Program(len(instructions) // 8, instructions), ctypes.CDLL(None).prctl
+    prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_void_p, ctypes.c_ulong, ctypes.c_ulong]
+
+    def load() -> None:
+        if prctl(PR_SET_NO_NEW_PRIVS, 1, None, 0, 0) or prctl(
+            PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.byref(program), 0, 0
+        ):
+            raise OSError("the kernel refused the system call filter")
+
+    return load
+
+
+def _rules() -> Any:
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
 
     def allow(name: str, *conditions: Any) -> None:

@@ -1,0 +1,35 @@
+"""Chooses the statements to run. Pictures earn no automatic points, and take the longest."""
+
+import re
+from collections.abc import Collection
+
+from spikekit.saved.lesson import LessonFile
+from spikekit.saved.statements import Statement
+from spikekit.saved.work import Work
+
+IMPORTS_DRAWING = re.compile(r"(from|import) (matplotlib|mpl_toolkits|spikekit\.plots)\b")
+# Code that reaches names through text, such as eval("x") or %run.
+INDIRECT = {"eval", "exec", "globals", "vars"}
+RUNNING_MAGIC = re.compile(r"get_ipython\(\)\.run_line_magic\('(run|time)'")
+
+
+def program_for(work: Work, lesson: LessonFile, analyses: Collection[Statement]) -> list[Statement]:
+    """The lesson's imports, then the file, less what nothing else in it needs of these:
+
+    statements that draw, open analyses, and the lesson's own functions and imports.
+    """
+    written = [s for s in work.statements if s.text not in lesson.definitions]
+    if any(s.reads & INDIRECT or RUNNING_MAGIC.search(s.text) for s in written):
+        return [*lesson.imports, *work.statements]  # there is no telling what it needs
+    drawing = {name for s in lesson.imports if IMPORTS_DRAWING.match(s.text) for name in s.binds}
+    own = []
+    for statement in written:
+        if IMPORTS_DRAWING.match(statement.text) or not statement.reads.isdisjoint(drawing):
+            drawing |= statement.binds
+        elif statement not in analyses:
+            own.append(statement)
+    read = {*lesson.blanks}.union(*(statement.reads for statement in own))
+    needed = {*own, *work.statements_for(lesson.blanks), *work.definitions_of(read)}
+    program = [statement for statement in work.statements if statement in needed]
+    used = {"*"}.union(*(statement.reads for statement in program))
+    return [*(s for s in lesson.imports if not s.binds.isdisjoint(used)), *program]

@@ -194,14 +194,13 @@ class _Finder:
             inside = entry.entries.items()
             return name not in BUNDLE_FOLDERS and any(self._is_work(*inner) for inner in inside)
         with suppress(*READ_ERRORS):
-            return may_hold_work(
-                name, entry.read if entry.size <= MAX_BYTES else bytes, self.assignment
-            )
-        return False
+            if entry.size <= MAX_BYTES:
+                return may_hold_work(name, entry.read, self.assignment)
+        return self._is_whole(name)
 
     def _is_whole(self, name: str) -> bool:
         """A script is not, since it may be a module that the notebook imports."""
-        return may_hold_work(name, bytes, self.assignment)
+        return may_hold_work(name, lambda: b"", self.assignment)
 
     def _has_notebook(self, attempt: Submission) -> bool:
         return any(map(self._is_whole, attempt.files))

@@ -135,9 +135,10 @@ def _as_notebook(page: bytes) -> bytes:
     # As an output, and not a Markdown cell, a student's * or $ is never read as formatting.
     shown = {"output_type": "display_data", "metadata": {}, "data": {"text/html": _body(page)}}
     source = "# Your feedback is below. Do not run this cell."
-    cell = {"cell_type": "code", "execution_count": None, "source": source, "outputs": [shown]}
-    cells = [{**cell, "metadata": {}}]
-    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells}).encode()
+    cell = dict(cell_type="code", metadata={}, execution_count=None, source=source, outputs=[shown])
+    return json.dumps(
+        {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [cell]}
+    ).encode()
 
 
 def _as_script(page: bytes) -> bytes:

@@ -61,9 +61,7 @@ def scan(path: Path, skip: Collection[Path], notices: list[Notice], depth: int =
             elif (link and depth) or depth > DEEPEST or not (child.is_file() or child.is_dir()):
                 notices.append(not_ordinary(as_text(child)))
             elif (child / ".spikecourse").is_dir():
-                notices.append(
-                    Notice("Not submissions", as_text(child), "results", urgent=False, listed=False)
-                )
+                notices.append(not_work(as_text(child), "results"))
             else:
                 entry = scan(child, skip, notices, depth + 1)
                 entry.link = link
@@ -110,6 +108,10 @@ def flatten(name: str, entry: Entry, notices: list[Notice]) -> Iterator[tuple[st
             notices.append(not_ordinary(inner.where))
         else:
             yield from flatten(f"{name}/{inner_name}".lstrip("/"), inner, notices)
+
+
+def not_work(where: str, detail: str = "") -> Notice:
+    return Notice("Not submissions", where, detail, urgent=False, listed=False)
 
 
 def not_ordinary(where: str) -> Notice:

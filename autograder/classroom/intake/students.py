@@ -7,8 +7,6 @@ from itertools import count
 
 from pathvalidate import sanitize_filename
 
-from autograder.classroom.intake.records import Student
-
 
 def fold(name: str) -> str:
     """A name less the differences that typing or a file system introduces."""
@@ -46,10 +44,6 @@ class Directory:
         if found:
             raise ValueError(f"{name!r} could be {' or '.join(map(repr, sorted(found)))}")
         raise ValueError(f"there is no student {name!r}")
-
-
-def names_of(student: Student) -> list[str]:
-    return [student.sender.name, student.sender.id, *student.sender.aliases]
 
 
 def printable(name: str) -> str:

@@ -17,6 +17,7 @@ from autograder.classroom.intake.files import (
     Folder,
     as_text,
     flatten,
+    not_work,
     scan,
     unzip,
 )
@@ -65,7 +66,7 @@ def find_submissions(
     finder = _Finder(assignment, notices)
     # Paths that share a parent are read together, so `download/*` works like `download`.
     parents: dict[Path, Folder] = {}
-    resolved = dict.fromkeys(path.parent.resolve() / path.name for path in map(_named, paths))
+    resolved = {p.resolve() if p.is_dir() else p.parent.resolve() / p.name: None for p in paths}
     for path in resolved:
         if path in skip or any(parent in resolved for parent in path.parents):
             continue
@@ -80,10 +81,6 @@ def find_submissions(
             sender = attempt.sender
             attempts[lms.identity(sender) if sender.lms else attempt.where].append(attempt)
     return [finder.latest(group) for group in attempts.values()]
-
-
-def _named(path: Path) -> Path:
-    return path.resolve() if path.is_dir() else path
 
 
 def _same(one: Submission, other: Submission) -> bool:
@@ -131,9 +128,7 @@ class _Finder:
                 continue
             is_file = isinstance(entry, File)
             if PAPERWORK.fullmatch(name) if is_file else name in BUNDLE_FOLDERS:
-                self.notices.append(
-                    Notice("Not submissions", entry.where, urgent=False, listed=False)
-                )
+                self.notices.append(not_work(entry.where))
             elif (inside := self._given(name, entry) if given else self._download(entry)) is None:
                 by_stem[_stem(name, entry)][name] = entry
             else:
@@ -246,7 +241,7 @@ class _Finder:
 
     def _add(self, part: Part, entry: Entry, attempt: Submission) -> None:
         if part.name is None:
-            self.notices.append(Notice("Not submissions", entry.where, urgent=False, listed=False))
+            self.notices.append(not_work(entry.where))
             return
         own_name = part.name or (part.entry if isinstance(entry, File) else "")
         if self._is_whole(own_name) or not self._has_notebook(attempt):

@@ -7,7 +7,7 @@ from os.path import commonprefix
 
 from autograder.classroom.intake.files import READ_ERRORS, File, Folder
 from autograder.classroom.intake.records import Sender, Source
-from autograder.classroom.lms.interface import Lms, Part, Person, Roster
+from autograder.classroom.lms.interface import Lms, Part, Roster
 from autograder.classroom.times import seconds, time_or_none
 
 NAME = re.compile(r"(?P<head>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
@@ -41,20 +41,12 @@ class Gradebook(Roster):
     title = "Blackboard gradebook"
     steps = "In Blackboard's Grade Center, choose Work Offline, then Upload."
     heading = COLUMN
+    kept = ("Last Name", "First Name", "Username")
 
     @staticmethod
     def is_header(cells: list[str]) -> bool:
         is_marked = "lastaccess" in cells or any("totalpts" in cell for cell in cells)
         return "username" in cells and is_marked
-
-    def _people(self) -> Iterator[Person]:
-        for row in self.sheet.rows:
-            if login := self.sheet.cell(row, "Username"):
-                name = " ".join(self._cells(row, "First Name", "Last Name"))
-                yield Person(row, name, self._cells(row, "Username", "Student ID"), login)
-
-    def table(self, scores: dict[Person, str]) -> list[list[str]]:
-        return self._table(("Last Name", "First Name", "Username"), scores)
 
 
 LMS = Lms(

@@ -16,7 +16,6 @@ NAME = re.compile(
 COLUMN = re.compile(
     r"(?i)(?P<title>.*) Points Grade *(<.*?(Max ?Points: *(?P<points>[\d.,]+).*)?>)?"
 )
-LOGINS = ("OrgDefinedId", "Username")
 
 
 def parts(folder: Folder) -> Iterator[Part]:
@@ -35,17 +34,11 @@ class Gradebook(Roster):
     title = "Brightspace gradebook"
     steps = "In Brightspace, choose Grades, then Enter Grades, then Import."
     heading = COLUMN
+    kept = ("OrgDefinedId", "Username")
 
     @staticmethod
     def is_header(cells: list[str]) -> bool:
         return "orgdefinedid" in cells or {"username", "endoflineindicator"} <= set(cells)
-
-    def _people(self) -> Iterator[Person]:
-        for row in self.sheet.rows:
-            logins = tuple(cell.removeprefix("#") for cell in self._cells(row, *LOGINS))
-            if logins and any(row.cells[1:]):
-                name = " ".join(self._cells(row, "First Name", "Last Name"))
-                yield Person(row, name, logins + self._cells(row, "Email"))
 
     def _downloaded(self, sender: Sender) -> list[Person]:
         """The download's number is usually an internal one, so it only tells namesakes apart."""
@@ -53,7 +46,7 @@ class Gradebook(Roster):
         return [person for person in named if sender.id in person.logins] or named
 
     def table(self, scores: dict[Person, str]) -> list[list[str]]:
-        header, *rows = self._table(LOGINS, scores)
+        header, *rows = super().table(scores)
         return [[*header, "End-of-Line Indicator"], *([*row, "#"] for row in rows)]
 
 

@@ -23,11 +23,6 @@ NAME = re.compile(
 DATE_IN_NAME = re.compile(r"_20\d\d_(1[0-2]|[1-9])_[0-3]?\d(?!\d)")
 # Canvas adds this to a file name that it has seen before, which would break `import helper`.
 REPEAT = re.compile(r"-(\d+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
-# The importer wants these spellings, in this order.
-IDENTITY = (
-    *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
-    *("Integration ID", "Root Account", "Section"),
-)
 
 
 def parts(folder: Folder) -> Iterator[Part]:
@@ -71,6 +66,10 @@ class Gradebook(Roster):
     title = "Canvas gradebook"
     steps = "In Canvas, choose Grades, then Import."
     heading = re.compile(r"(?P<title>.*)\(\d+\)")
+    kept = (
+        *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
+        *("Integration ID", "Root Account", "Section"),
+    )
 
     @staticmethod
     def is_header(cells: list[str]) -> bool:
@@ -104,7 +103,7 @@ class Gradebook(Roster):
         return self._points(row.cells[self.column]) if (row := self._maxima()) else None
 
     def table(self, scores: dict[Person, str]) -> list[list[str]]:
-        header, *rows = self._table(IDENTITY, scores)
+        header, *rows = super().table(scores)
         if self.maximum is not None:
             blanks = [""] * (len(header) - 2)
             rows.insert(0, ["    Points Possible", *blanks, format_number(self.maximum)])
@@ -135,10 +134,10 @@ def _as_notebook(page: bytes) -> bytes:
     # As an output, and not a Markdown cell, a student's * or $ is never read as formatting.
     shown = {"output_type": "display_data", "metadata": {}, "data": {"text/html": _body(page)}}
     source = "# Your feedback is below. Do not run this cell."
-    cell = dict(cell_type="code", metadata={}, execution_count=None, source=source, outputs=[shown])
-    return json.dumps(
-        {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [cell]}
-    ).encode()
+    cell: dict[str, object] = {"cell_type": "code", "metadata": {}, "execution_count": None}
+    cell.update(source=source, outputs=[shown])
+    notebook = {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [cell]}
+    return json.dumps(notebook).encode()
 
 
 def _as_script(page: bytes) -> bytes:

@@ -5,13 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from autograder.classroom.intake.records import Sender, Student
-from autograder.classroom.intake.students import (
-    Directory,
-    names_of,
-    numbered,
-    printable,
-    safe_file_name,
-)
+from autograder.classroom.intake.students import Directory, numbered, printable, safe_file_name
 from autograder.classroom.lms.interface import Person, Roster
 from autograder.classroom.notice import Notice
 from autograder.classroom.sheets import format_number, write_sheet
@@ -69,7 +63,7 @@ class ClassList:
 
     def directory(self, absent_too: bool = False) -> Directory:
         students = [*self._students.values(), *(self.absent if absent_too else [])]
-        names = [(student.label, names_of(student)) for student in students]
+        names = [(s.label, [s.sender.name, s.sender.id, *s.sender.aliases]) for s in students]
         for label in (student.label for student in students):
             if person := self._people.get(label):
                 last_first = "{2}, {0}".format(*person.name.rpartition(" "))

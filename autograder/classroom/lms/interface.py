@@ -15,6 +15,9 @@ from autograder.classroom.sheets import Row, Sheet, parse_number, plain
 from autograder.errors import UserError
 from spikekit.assignment import Assignment
 
+NAMES = ("First name", "Last name", "Surname")
+LOGINS = ("OrgDefinedId", "ID number", "Username", "Student ID", "Email", "Email address")
+
 
 @dataclass(frozen=True)
 class Part:
@@ -46,6 +49,7 @@ class Roster(ABC):
     title: ClassVar[str]
     steps: ClassVar[str]  # how to import upload.csv
     heading: ClassVar[re.Pattern[str]]  # of a grade column, with its `title` and perhaps `points`
+    kept: ClassVar[tuple[str, ...]]  # the other columns to import, as the LMS spells them
 
     def __init__(self, sheet: Sheet, wanted: str, assignment: Assignment) -> None:
         self.sheet = sheet
@@ -62,12 +66,11 @@ class Roster(ABC):
     def is_header(cells: list[str]) -> bool:
         """Whether a row, made `plain`, heads this kind of roster."""
 
-    @abstractmethod
-    def _people(self) -> Iterator[Person]: ...
-
-    @abstractmethod
     def table(self, scores: dict[Person, str]) -> list[list[str]]:
         """The rows to import. Other assignments are left out, or they would undo newer grades."""
+        kept = {name: i for name in self.kept if (i := self.sheet.column(name)) is not None}
+        rows = [[*(p.row.cells[i] for i in kept.values()), score] for p, score in scores.items()]
+        return [[*kept, self.sheet.header[self.column]], *rows]
 
     def scale(self, possible: float) -> float:
         return self.maximum / possible if self.maximum and possible else 1
@@ -83,6 +86,12 @@ class Roster(ABC):
         """Whoever has the sender's number under another name, as a group's or a file's may be."""
         holders = self._index.get((sender.lms, sender.id), [])
         return next((each for each in holders if not _could_be(each.name, sender.name)), None)
+
+    def _people(self) -> Iterator[Person]:
+        for row in self.sheet.rows:
+            logins = tuple(cell.removeprefix("#") for cell in self._cells(row, *LOGINS))
+            if logins and any(row.cells[1:]):
+                yield Person(row, " ".join(self._cells(row, *NAMES)), logins)
 
     def _titles(self) -> dict[int, str]:
         """The title of each column that can take a score."""
@@ -102,12 +111,6 @@ class Roster(ABC):
 
     def _cells(self, row: Row, *headings: str) -> tuple[str, ...]:
         return tuple(filter(None, (self.sheet.cell(row, heading) for heading in headings)))
-
-    def _table(self, headings: tuple[str, ...], scores: dict[Person, str]) -> list[list[str]]:
-        """Those of `headings` that the roster has, spelled as the LMS wants, and the scores."""
-        kept = {name: i for name in headings if (i := self.sheet.column(name)) is not None}
-        rows = [[*(p.row.cells[i] for i in kept.values()), score] for p, score in scores.items()]
-        return [[*kept, self.sheet.header[self.column]], *rows]
 
     def _points(self, text: str) -> float | None:
         if text and parse_number(text) is None:

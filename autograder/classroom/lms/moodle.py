@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from autograder.classroom.intake.files import Folder
 from autograder.classroom.intake.records import Sender, Source, Student
-from autograder.classroom.lms.interface import Lms, Part, Person, Roster
+from autograder.classroom.lms.interface import LOGINS, NAMES, Lms, Part, Person, Roster
 from autograder.classroom.sheets import parse_number, plain
 from autograder.errors import UserError
 from spikekit.assignment import Assignment
@@ -13,8 +13,6 @@ from spikekit.assignment import Assignment
 NAME = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 PARTICIPANT = re.compile(r"\D+?(\d+)")
 TIME_OR_DASH = re.compile(r"-|(?=.*\d{4}).*\d[:.]\d\d.{0,8}")
-LOGINS = ("ID number", "Username", "Email address")
-IDENTITY = ("First name", "Last name", "Surname", *LOGINS)
 
 
 def parts(folder: Folder) -> Iterator[Part]:
@@ -92,26 +90,18 @@ class Gradebook(Roster):
         "The scores are not scaled, so first check the assignment's maximum grade."
     )
     heading = re.compile(r"(?i)(assignment:)?(?P<title>.*?)(\(real\))?")
+    kept = (*NAMES, "ID number", "Username", "Email address")
 
     @staticmethod
     def is_header(cells: list[str]) -> bool:
         return "identifier" not in cells and ("emailaddress" in cells or "idnumber" in cells)
 
     def _titles(self) -> dict[int, str]:
-        others = {*map(plain, IDENTITY), "institution", "department", ""}
+        others = {*map(plain, self.kept), "institution", "department", ""}
         return {i: title for i, title in super()._titles().items() if plain(title) not in others}
-
-    def _people(self) -> Iterator[Person]:
-        for row in self.sheet.rows:
-            if logins := self._cells(row, *LOGINS):
-                name = " ".join(self._cells(row, "First name", "Last name", "Surname"))
-                yield Person(row, name, logins)
 
     def _downloaded(self, sender: Sender) -> list[Person]:
         return self._named(sender.name)
-
-    def table(self, scores: dict[Person, str]) -> list[list[str]]:
-        return self._table(IDENTITY, scores)
 
 
 def feedback(student: Student, page: bytes) -> tuple[str, bytes]:

@@ -5,9 +5,12 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from autograder.release import settings
 from tests.support import Release, spikecourse
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# The tests describe the whole course, however course.toml tailors it.
+os.environ[settings.VARIABLE] = str(Path(__file__).with_name("untailored.toml"))
 
 
 @pytest.fixture(scope="session")

@@ -10,12 +10,14 @@ from pathlib import Path
 from autograder.engine.host.package import Autograder
 from autograder.engine.host.pool import grade_all
 from autograder.engine.protocol import Limits
+from autograder.engine.sandbox.confinement import system_mode
 from autograder.release.course import load_unit
 from autograder.release.simulated import filled_in
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
 QUICK = Limits(step_seconds=1, retry_seconds=0.1)
+CONFINED = not system_mode()[1]
 
 
 def run(*command, succeeds=True, **options):
@@ -25,8 +27,15 @@ def run(*command, succeeds=True, **options):
     return output
 
 
+def on_this_machine(arguments):
+    """A command's arguments, which turn the sandbox off where there is none."""
+    return (
+        [*arguments, "--no-sandbox"] if arguments[:1] == ("grade",) and not CONFINED else arguments
+    )
+
+
 def spikecourse(*arguments, **options):
-    return run(BIN / "spikecourse", *arguments, **options)
+    return run(BIN / "spikecourse", *on_this_machine(arguments), **options)
 
 
 def zipped(files, compression=zipfile.ZIP_DEFLATED):
@@ -75,7 +84,7 @@ class Release:
         return text
 
     def grade(self, submissions, **options):
-        defaults = {"jobs": 1, "sandbox": True, "private": [], "limits": QUICK}
+        defaults = {"jobs": 1, "sandbox": CONFINED, "private": [], "limits": QUICK}
         return dict(grade_all(self.autograder, submissions.items(), **defaults | options))
 
     def unzip(self, name, folder):

@@ -2,13 +2,14 @@
 
 import functools
 import json
+import os
 import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from spikekit.saved.lesson import LessonFile
 
-FORMAT = 2  # each field that format 1 lacks has a default
+FORMAT = 3  # each field that an earlier format lacks has a default
 FILE_NAME = "assignment.json"
 REFERENCES_FILE = "references.json"  # beside the tests of an autograder, and never in a bundle
 FOLDER = Path(__file__).resolve().parent.parent  # the bundle
@@ -29,6 +30,22 @@ class WrittenQuestion:
 
 
 @dataclass(frozen=True)
+class Option:
+    """One of the options of an ungraded prediction."""
+
+    letter: str
+    text: str
+    why: str
+    is_right: bool
+
+    @property
+    def explained(self) -> str:
+        return (
+            f"- **{self.letter}{' (right)' if self.is_right else ''}.** {self.text}\n  > {self.why}"
+        )
+
+
+@dataclass(frozen=True)
 class Assignment:
     name: str
     title: str
@@ -41,6 +58,19 @@ class Assignment:
     blanks: list[str] = field(default_factory=list)  # graded or not, in lesson order
     edition: str = ""  # a digest of what the blanks and prompts ask, which notebooks carry too
     packages: list[str] = field(default_factory=list)  # importable besides the usual ones
+    course_name: str = ""
+    policy: str = ""  # the instructor's own words, in Markdown
+    data: list[str] = field(default_factory=list)  # files that the lesson opens by relative path
+    values: list[str] = field(default_factory=list)  # blanks whose check confirms only their form
+    predictions: list[list[Option]] = field(default_factory=list)
+
+    def data_files(self) -> dict[str, bytes]:
+        return {n: (FOLDER / n).read_bytes() for n in self.data if (FOLDER / n).is_file()}
+
+    def enter_data_folder(self) -> None:
+        """Let relative paths find the lesson's data, wherever Python was started."""
+        if not all(Path(name).is_file() for name in self.data):
+            os.chdir(FOLDER)
 
     @functools.cached_property
     def lesson_file(self) -> LessonFile:
@@ -61,4 +91,6 @@ class Assignment:
         if (found := fields.pop("format")) > FORMAT:
             raise ValueError(f"it has format {found}, and this version reads format {FORMAT}")
         fields["written"] = [WrittenQuestion(**question) for question in fields["written"]]
+        asked = fields.get("predictions", [])
+        fields["predictions"] = [[Option(**option) for option in options] for options in asked]
         return cls(**fields)

@@ -15,20 +15,22 @@ assignments_argument = click.argument("assignments", nargs=-1, metavar="[ASSIGNM
 recording_option = click.option(
     "--recording",
     type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
-    help="A real recording to use in place of the simulated one.",
+    help="A real recording to use in place of the simulated one, or of the one in course.toml.",
 )
 
 
 @click.command("list")
 @assignments_argument
 def list_(assignments: tuple[str, ...]) -> None:
-    """Show assignments, questions and points.
+    """Show assignments, questions, points and optional sections.
 
     \b
     Example:
       spikecourse list
     """
     from autograder.release.course import load_unit
+    from autograder.release.lesson import read_lesson
+    from autograder.release.sections import optional_lines
 
     for name in select(assignments):
         assignment = load_unit(name).assignment
@@ -37,6 +39,9 @@ def list_(assignments: tuple[str, ...]) -> None:
         click.secho(f"{name}: {assignment.title} ({totals})", bold=True)
         for question, points in (assignment.points | written).items():
             click.echo(f"  {question:<32}{points:>4g}")
+        lesson = read_lesson(name)
+        if optional := optional_lines(lesson.path, lesson.text):
+            click.echo(f"  Optional sections: {', '.join(optional)}")
 
 
 @click.command()
@@ -50,9 +55,9 @@ def sync(assignments: tuple[str, ...], check: bool) -> None:
       spikecourse sync --check
     """
     from autograder.release import versions
-    from autograder.release.course import load_unit
+    from autograder.release.course import load_whole_unit
 
-    units = [load_unit(name) for name in select(assignments)]
+    units = [load_whole_unit(name) for name in select(assignments)]
     stale = [path for unit in units for path in versions.sync(unit, write=not check)]
     if check and stale:
         raise UserError(f"Out of date: {', '.join(stale)}. Run `spikecourse sync`.")
@@ -75,7 +80,6 @@ def build(assignments: tuple[str, ...], out: Path, recording: Path | None) -> No
     from autograder.release.release import build_release
 
     names = select(assignments)
-    _check_recording(recording)
     refuse_leaking_spikekit()
     builds = each_lesson("Building", partial(build_release, out, recording), names)
     publish(out, {name: release for name, release in builds.items() if release})
@@ -98,7 +102,6 @@ def figures(assignments: tuple[str, ...], out: Path, recording: Path | None) -> 
     from autograder.release.gallery import draw_figures, write_gallery
 
     names = select(assignments)
-    _check_recording(recording)
     pictures = each_lesson("Drawing", partial(draw_figures, recording), names)
     page = write_gallery(out, pictures)
     click.echo(f"Drew {sum(map(len, pictures.values()))} figures. Open {page}")
@@ -137,13 +140,3 @@ def audit(assignments: tuple[str, ...]) -> None:
     shortfalls += [line for lesson in audits.values() for line in lesson.knock_ons]
     if shortfalls:
         raise UserError("\n".join(["The tests fall short:", *shortfalls]))
-
-
-def _check_recording(path: Path | None) -> None:
-    if path:
-        from spikekit.data import recording
-
-        try:
-            recording.read(path)
-        except recording.RecordingError as error:
-            raise UserError(str(error)) from None

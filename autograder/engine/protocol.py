@@ -14,7 +14,6 @@ from spikekit.running.limits import Limits as Limits
 
 VERSION = 2
 VERSION_FILE = "protocol.txt"  # in the zip; version 1 has none
-LESSON_FILE = "lesson.txt"  # the untouched lesson
 # Model answers and rubrics, as {number: {"answer": ..., "rubric": ...}}; version 1 has none.
 RUBRICS_FILE = "tests/rubrics.json"
 

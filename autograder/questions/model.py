@@ -1,7 +1,7 @@
 """What an instructor writes a question with."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -62,6 +62,8 @@ class Question(Mistakes):
     cases: list[Case]
     rtol: float = 1e-6
     atol: float = 1e-9
+    by_hand: Sequence[str] = ()  # library functions that an answer may not use, as "math.comb"
+    starter: bool = False  # whether students get the code that the lesson has in this blank
     variants: list[Function] = field(default_factory=list, init=False)
     tied: Function | None = field(default=None, init=False)
     where: str = field(default_factory=_caller, init=False)
@@ -79,3 +81,22 @@ class Question(Mistakes):
         """Declare a function that lists the other accepted outputs, matched element by element."""
         self.tied = function
         return function
+
+
+@dataclass
+class Value:
+    """A number, or an array, that the student assigns where the lesson has `name = ...`."""
+
+    name: str
+    answer: Any
+    points: float
+    rtol: float = 0.01
+    atol: float = 0.0
+    where: str = field(default_factory=_caller, init=False)
+
+
+@dataclass
+class Choice(Value):
+    """A value that is one of some words or letters."""
+
+    options: Sequence[str] = field(kw_only=True)

@@ -2,12 +2,25 @@
 
 import ast
 import functools
+import itertools
+import re
+import textwrap
 import tomllib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.release.sources import REFERENCE, at, lesson_names, locating, read_source, topic
+from autograder.release.settings import check_keys
+from autograder.release.sources import (
+    LESSONS,
+    REFERENCE,
+    at,
+    lesson_names,
+    locating,
+    read_source,
+    topic,
+)
 from spikekit.saved.cells import first_line
 
 LIBRARIES = {"math", "np", "scipy"}
@@ -20,9 +33,15 @@ class Answer:
     node: ast.FunctionDef
     module_source: str
     globals_used: frozenset[str]  # names its body takes from its module
+    starter: str = ""  # the body that students start from
+    by_hand: Sequence[str] = ()  # the library functions that they may not use
 
     def _lines(self, last: int | None) -> str:
         return "\n".join(self.module_source.split("\n")[first_line(self.node) - 1 : last])
+
+    @property
+    def origins(self) -> Iterator[str]:
+        return (f"{self.path}:{number}" for number in itertools.count(first_line(self.node)))
 
     @property
     def code(self) -> str:
@@ -31,13 +50,20 @@ class Answer:
     @property
     def stub(self) -> str:
         """The signature and docstring. The body is never copied, so it cannot be left in."""
-        return self._lines(self.node.body[0].end_lineno) + "\n    raise NotImplementedError"
+        header = self._lines(self.node.body[0].end_lineno).rstrip()
+        if self.by_hand:
+            rule = f"Build this yourself, without {', '.join(self.by_hand)}."
+            wrapped = textwrap.indent(textwrap.fill(rule, 88), "    ")
+            header = f"{header[:-3].rstrip()}\n\n{wrapped}\n    {header[-3:]}"
+        return f"{header}\n{self.starter or '    raise NotImplementedError'}"
 
 
 @dataclass(frozen=True)
 class ModelAnswer:
     answer: str
     rubric: str
+    code: str = ""  # of an analysis
+    alt: str = ""  # describes the one figure that the code draws
 
 
 @functools.cache
@@ -53,15 +79,18 @@ def reference_answers(lesson: str) -> dict[str, Answer]:
             defined.add(node.id)
         elif isinstance(node, ast.alias):
             defined.add(node.asname or node.name.partition(".")[0])
-    answers = {}
-    for function in functions:
+    answers, supplied = {}, _written_out(lesson)
+    for function in (function for function in functions if function.name not in supplied):
         if function.name.startswith("_"):
-            remedy = "students do not get helpers, so inline it or make it a blank."
+            remedy = "copy it into the lesson to give it to students, or make it a blank."
             raise at(path, function.lineno, f"`{function.name}` is not a blank; {remedy}")
         docstring, *body = function.body
         if not ast.get_docstring(function) or not body or body[0].lineno == docstring.end_lineno:
             raise at(path, function.lineno, f"give `{function.name}` a docstring, then its body.")
-        names = {n.id for part in body for n in ast.walk(part) if isinstance(n, ast.Name)}
+        defaults = [*function.args.defaults, *filter(None, function.args.kw_defaults)]
+        names = {
+            n.id for part in [*body, *defaults] for n in ast.walk(part) if isinstance(n, ast.Name)
+        }
         local = {n.arg for n in ast.walk(function) if isinstance(n, ast.arg)}
         local |= {
             n.id for n in ast.walk(function) if isinstance(n, ast.Name) and type(n.ctx) is ast.Store
@@ -69,6 +98,14 @@ def reference_answers(lesson: str) -> dict[str, Answer]:
         used = frozenset((names - local) & defined - LIBRARIES)
         answers[function.name] = Answer(function.name, path, function, source, used)
     return answers
+
+
+def _written_out(lesson: str) -> set[str]:
+    """The functions that a lesson gives its students whole."""
+    functions = re.findall(
+        r"(?ms)^def (\w+)(.*?)(?=^[\w@]|^# %%|\Z)", read_source(LESSONS / f"{lesson}.py")
+    )
+    return {name for name, rest in functions if "raise NotImplementedError" not in rest}
 
 
 def course_answers() -> list[Answer]:
@@ -91,9 +128,16 @@ def model_answers(lesson: str) -> dict[int, ModelAnswer]:
             isinstance(table.get(part), str) and table[part].strip()
             for part in ("answer", "rubric")
         )
+        line = text[: max(text.find(f"[{key}]"), 0)].count("\n") + 1
         if not (key.isdecimal() and filled):
-            line = text[: max(text.find(f"[{key}]"), 0)].count("\n") + 1
             raise at(path, line, "each table is a number, as in [1], with `answer` and `rubric`.")
+        check_keys(f"{path}:{line}", table, dict.fromkeys(("answer", "rubric", "code", "alt"), str))
+        try:
+            ast.parse(table.get("code", "").strip())
+        except SyntaxError as error:
+            message = f"SyntaxError in line {error.lineno} of `code`: {error.msg}."
+            raise at(path, line, message) from None
     return {
-        int(k): ModelAnswer(t["answer"].strip(), t["rubric"].strip()) for k, t in tables.items()
+        int(key): ModelAnswer(**{part: words.strip() for part, words in table.items()})
+        for key, table in tables.items()
     }

@@ -1,17 +1,17 @@
 """Makes autograder.zip: the tests, the reference for second looks, and the engine."""
 
+import base64
 import json
-from dataclasses import asdict
 from functools import partial
 
-from autograder.engine.protocol import LESSON_FILE, RUBRICS_FILE, VERSION, VERSION_FILE
+from autograder.engine.protocol import RUBRICS_FILE, VERSION, VERSION_FILE
 from autograder.errors import UserError
 from autograder.release import otter_tests, packing
 from autograder.release.course import Unit
-from autograder.release.execute import run_definitions
+from autograder.release.execute import Run, run_definitions
 from autograder.release.packing import TEMPLATES, Files
 from autograder.release.sources import ROOT
-from autograder.release.versions import solution_version, student_version
+from autograder.release.versions import MODEL_ANALYSIS, solution_version, student_version
 from spikekit.assignment import REFERENCES_FILE
 from spikekit.checks.calls.answering import answer
 from spikekit.checks.frozen import FrozenQuestion
@@ -31,11 +31,27 @@ def autograder_files(unit: Unit, tests: list[FrozenQuestion]) -> Files:
         **{n: (TEMPLATES / n).read_text("utf-8").encode() for n in ("setup.sh", "run_autograder")},
         f"tests/{REFERENCES_FILE}": json.dumps(references(unit)).encode(),
         VERSION_FILE: str(VERSION).encode(),
-        RUBRICS_FILE: json.dumps({n: asdict(m) for n, m in unit.model_answers.items()}).encode(),
-        LESSON_FILE: student_version(unit).text.encode(),
+        **{f"files/{name}": content for name, content in unit.data.items()},
         "otter_config.json": json.dumps({"show_hidden": True}).encode(),
-        "requirements.txt": packing.requirements(*ENGINE_PACKAGES.split()),
+        "requirements.txt": packing.requirements(*ENGINE_PACKAGES.split(), *unit.requirements),
     }
+
+
+def rubrics_file(unit: Unit, run: Run) -> Files:
+    """The model answers and rubrics, in Markdown, with what each analysis prints and draws."""
+    pictures = {picture.name: picture for picture in run.pictures}
+    entries = {}
+    for number, model in unit.model_answers.items():
+        parts = [model.answer]
+        if model.code:
+            picture = pictures[f"{MODEL_ANALYSIS}{number}"]
+            alt = " ".join(picture.alt.replace("[", "(").replace("]", ")").split())
+            png = base64.b64encode(picture.files["png"]).decode()
+            parts += [f"![{alt}](data:image/png;base64,{png})", f"```python\n{model.code}\n```"]
+            if printed := run.printed[picture.line].strip():
+                parts.append(f"```text\n{printed}\n```")
+        entries[number] = {"answer": "\n\n".join(parts), "rubric": model.rubric}
+    return {RUBRICS_FILE: json.dumps(entries).encode()}
 
 
 def references(unit: Unit) -> dict[str, list[str]]:

@@ -12,15 +12,11 @@ from spikekit.checks.frozen import FrozenQuestion
 STUDENT_PACKAGES = "jupyterlab jupytext matplotlib numpy otter-grader scipy"
 
 
-def student_bundle(
-    unit: Unit, tests: list[FrozenQuestion], pictures: list[Picture], recording: Files
-) -> Files:
+def student_bundle(unit: Unit, tests: list[FrozenQuestion], pictures: list[Picture]) -> Files:
     readme = (TEMPLATES / "README.txt").read_text("utf-8")
     readme = readme.replace("TITLE", unit.assignment.title).replace("LESSON", unit.lesson.name)
-    if recording:
-        from spikekit.data.recording import CREDIT
-
-        readme += f"\n## Data\n\n{CREDIT}\n"
+    if unit.credits:
+        readme += "\n## Data\n\n" + "\n\n".join(unit.credits) + "\n"
     texts = notebooks.student_files(unit, pictures) | {"README.md": readme.encode()}
     for name, content in texts.items():
         # A notebook keeps its lines as JSON strings, in sources, outputs and metadata alike.
@@ -31,8 +27,8 @@ def student_bundle(
         **otter_tests.tests_folder(unit, [question.public() for question in tests]),
         **packing.spikekit_for(unit.lesson.text, tests, "spikekit"),
         **{notebooks.target_path(picture): picture.files["png"] for picture in pictures},
-        **recording,
-        "requirements.txt": packing.requirements(*STUDENT_PACKAGES.split()),
+        **unit.data,
+        "requirements.txt": packing.requirements(*STUDENT_PACKAGES.split(), *unit.requirements),
     }
 
 

@@ -1,56 +1,52 @@
 """Joins a lesson to its reference answers and its questions, and refuses any that do not match."""
 
+import copy
 import difflib
-import hashlib
 import pkgutil
-from dataclasses import dataclass
+from dataclasses import replace
 from importlib import import_module
+from pathlib import Path
+from typing import TypeVar
 
 from autograder.errors import UserError
-from autograder.questions import Question
+from autograder.questions import Question, Value
+from autograder.questions.by_hand import BY_HAND
 from autograder.release import answers
 from autograder.release.answers import Answer, ModelAnswer
-from autograder.release.lesson import Lesson, read_lesson
-from autograder.release.sources import QUESTIONS, REFERENCE, at, lesson_names, locating, topic
-from spikekit.assignment import Assignment
+from autograder.release.lesson import Function, Lesson, read_lesson
+from autograder.release.settings import read_settings
+from autograder.release.sources import QUESTIONS, REFERENCE, at, locating, topic
+from autograder.release.supplies import declared_supplies
+from autograder.release.tailoring import tailored
+from autograder.release.unit import Unit as Unit
+from spikekit.saved.statements import statements
+
+Kind = TypeVar("Kind")
 
 
-@dataclass(frozen=True)
-class Unit:
-    """Everything written for one assignment."""
-
-    lesson: Lesson
-    answers: dict[str, Answer]  # by blank, borrowed ones too
-    questions: list[Question]  # in lesson order
-    model_answers: dict[int, ModelAnswer]
-
-    @property
-    def assignment(self) -> Assignment:
-        asked = [answer.stub for answer in self.answers.values()]
-        asked += [prompt.question.prompt for prompt in self.lesson.prompts]
-        return Assignment(
-            name=self.lesson.name,
-            title=self.lesson.headings[0],
-            points={question.name: question.points for question in self.questions},
-            written=[prompt.question for prompt in self.lesson.prompts],
-            headings=self.lesson.headings,
-            course={name: sorted(answers.reference_answers(name)) for name in lesson_names()},
-            blanks=list(self.answers),
-            edition=hashlib.sha256(" ".join(asked).encode()).hexdigest()[:8],
-        )
+def load_unit(name: str, recording: Path | None = None) -> Unit:
+    """As course.toml tailors it. `recording` takes the place of the one that is named there."""
+    whole = load_whole_unit(name)
+    return tailored(whole, replace(whole.settings, recording=recording or whole.settings.recording))
 
 
-def load_unit(name: str) -> Unit:
+def load_whole_unit(name: str) -> Unit:
+    """As it is written, with every optional section and the marks on them."""
     lesson = read_lesson(name)
-    by_blank = _match_answers(lesson)
-    return Unit(lesson, by_blank, _match_questions(lesson), _match_model_answers(lesson))
+    found = _questions(topic(name))
+    by_blank = _match_answers(lesson, found)
+    questions, values = _match_questions(lesson, found)
+    models = _match_model_answers(lesson)
+    return Unit(
+        lesson, by_blank, questions, values, models, declared_supplies(lesson), read_settings()
+    )
 
 
 def rubrics(lesson_name: str) -> dict[int, str]:
     return {number: model.rubric for number, model in answers.model_answers(lesson_name).items()}
 
 
-def _match_answers(lesson: Lesson) -> dict[str, Answer]:
+def _match_answers(lesson: Lesson, found: dict[str, Question | Value]) -> dict[str, Answer]:
     own = answers.reference_answers(lesson.name)
     known = {answer.name: answer for answer in answers.course_answers()} | own
     for function in lesson.functions:
@@ -60,53 +56,76 @@ def _match_answers(lesson: Lesson) -> dict[str, Answer]:
                 f" Or is it `{n}`?" for n in difflib.get_close_matches(function.name, own, 1)
             )
             raise at(lesson.path, function.first_line, f"`{function.name}` has no answer; {remedy}")
-        if not function.is_blank and function.name in known:
+        if not function.is_blank and function.name in {*known, *found}:
             raise at(
                 lesson.path,
                 function.first_line,
                 f"`{function.name}` is a blank, so its body must be `raise NotImplementedError`.",
             )
-    by_blank = {blank.name: known[blank.name] for blank in lesson.blanks}
+        if function.starter and not getattr(found.get(function.name), "starter", False):
+            raise at(
+                lesson.path,
+                function.first_line,
+                "a blank has only `raise NotImplementedError`, unless its Question says "
+                "`starter=True` to give students the code around it.",
+            )
+    by_blank = {b.name: replace(known[b.name], starter=b.starter) for b in lesson.blanks}
+    code = [statements(cell.source) for cell in lesson.cells if cell.is_code]
+    given = {name for cell in code for statement in cell for name in statement.binds}
+    given -= {blank.name for blank in [*lesson.blanks, *lesson.values]}
     for answer in by_blank.values():
         # A grade must not rest on a borrowed answer, which is not graded here.
         allowed = by_blank.keys() & own.keys() if answer.name in own else by_blank.keys()
-        if extra := answer.globals_used - allowed:
+        if extra := answer.globals_used - allowed - given:
             raise at(
                 answer.path,
                 answer.node.lineno,
                 f"`{answer.name}` uses `{min(extra)}`, which is not a blank of {lesson.name}; "
-                "use only that lesson's blanks, math, np and scipy.",
+                "define or import it in that lesson too.",
             )
     return by_blank
 
 
-def _match_questions(lesson: Lesson) -> list[Question]:
-    found = _questions(topic(lesson.name))
+def _match_questions(
+    lesson: Lesson, found: dict[str, Question | Value]
+) -> tuple[list[Question], list[Value]]:
     own = answers.reference_answers(lesson.name)
     graded = [blank for blank in lesson.blanks if blank.name in own]
-    for blank in graded:
-        if blank.name not in found:
-            remedy = f"add a Question for it in {QUESTIONS / topic(lesson.name)}.py."
-            raise at(lesson.path, blank.first_line, f"`{blank.name}` has no question; {remedy}")
+    questions = [copy.copy(_question_for(lesson, blank, found, Question)) for blank in graded]
+    values = [_question_for(lesson, blank, found, Value) for blank in lesson.values]
     for name, question in found.items():
-        if name not in (blank.name for blank in graded):
+        if name not in (blank.name for blank in [*graded, *lesson.values]):
             remedy = f"add one to {lesson.path}, or delete this question."
             raise UserError(f"{question.where}: `{name}` has no blank; {remedy}")
-    if not graded:
+    if not found:
         raise at(lesson.path, 1, "add a blank: a function that raises NotImplementedError.")
-    return [found[blank.name] for blank in graded]
+    for question in questions:
+        barred = question.by_hand or BY_HAND.get(topic(lesson.name), {}).get(question.name, "")
+        question.by_hand = barred.split() if isinstance(barred, str) else barred
+    return questions, values
+
+
+def _question_for(
+    lesson: Lesson, blank: Function, found: dict[str, Question | Value], kind: type[Kind]
+) -> Kind:
+    if not isinstance(question := found.get(blank.name), kind):
+        remedy = f"add a {kind.__name__} for it in {QUESTIONS / topic(lesson.name)}.py."
+        raise at(lesson.path, blank.first_line, f"`{blank.name}` has no question; {remedy}")
+    return question
 
 
 @locating()
-def _questions(module_name: str) -> dict[str, Question]:
+def _questions(module_name: str) -> dict[str, Question | Value]:
     if module_name not in (module.name for module in pkgutil.iter_modules([str(QUESTIONS)])):
         return {}
     package = import_module(f"autograder.questions.{module_name}")
     inner = pkgutil.iter_modules(getattr(package, "__path__", []), f"{package.__name__}.")
-    found: dict[str, Question] = {}
+    found: dict[str, Question | Value] = {}
     for module in [package, *(import_module(module.name) for module in inner)]:
         for value in vars(module).values():
-            if isinstance(value, Question) and found.setdefault(value.name, value) is not value:
+            if not isinstance(value, Question | Value):
+                continue
+            if found.setdefault(value.name, value) is not value:
                 raise UserError(f"{value.where}: `{value.name}` has two questions; keep one.")
     return found
 
@@ -116,6 +135,9 @@ def _match_model_answers(lesson: Lesson) -> dict[int, ModelAnswer]:
     for prompt in lesson.prompts:
         if (number := prompt.question.number) not in models:
             message = f"add [{number}] with an `answer` and a `rubric` to {path}."
+            raise at(lesson.path, prompt.line, message)
+        if prompt.question.is_analysis != bool(models[number].code):
+            message = f"an analysis, and only an analysis, has `code` under [{number}] in {path}."
             raise at(lesson.path, prompt.line, message)
     if extra := models.keys() - {prompt.question.number for prompt in lesson.prompts}:
         raise at(path, 1, f"[{min(extra)}] has no prompt in {lesson.path}; add one or delete it.")

@@ -1,16 +1,23 @@
-"""Runs a version of a lesson in this process, with no Jupyter kernel."""
+"""Runs a version of a lesson, with no Jupyter kernel."""
 
 import io
+import pickle
+import subprocess
+import sys
+import tempfile
 import traceback
-from collections.abc import Callable
-from contextlib import redirect_stdout
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import chdir, contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from autograder.errors import UserError
-from autograder.release.versions import Version
+from autograder.release.packing import Files, spikekit_for
+from autograder.release.unit import Unit
+from autograder.release.versions import MODEL_ANALYSIS, Version, solution_version
 from spikekit.notebook import experiments
 from spikekit.notebook.experiments import Experiment
 from spikekit.saved.cells import Cell, script_cells
@@ -19,7 +26,9 @@ FILE_NAME = "<lesson>"
 REMEDIES: dict[type, str] = {
     NotImplementedError: "Call blanks only in a @figure or @experiment function.",
     NameError: "Import or define that name in the lesson, above this point.",
+    FileNotFoundError: "Students get only the files under `data` in the lesson's .toml file.",
 }
+JOB_FILE = "job.pickle"
 # Dates and version stamps would make two builds differ.
 PICTURE_METADATA: dict[str, Any] = {"png": {"Software": None}, "svg": {"Date": None}}
 
@@ -31,6 +40,10 @@ class Picture:
     line: int  # of its cell
     files: dict[str, bytes]  # by format
 
+    @property
+    def is_model_answer(self) -> bool:
+        return self.name.startswith(MODEL_ANALYSIS)
+
 
 @dataclass
 class Run:
@@ -39,7 +52,21 @@ class Run:
     pictures: list[Picture] = field(default_factory=list)
 
 
+@contextmanager
+def folder_with(files: Files) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(content)
+        yield folder
+
+
 def run_cells(version: Version, runner: Callable[[Cell, Experiment], None]) -> Run:
+    with folder_with(version.data) as folder, chdir(folder):
+        return _run_cells(version, runner)
+
+
+def _run_cells(version: Version, runner: Callable[[Cell, Experiment], None]) -> Run:
     run = Run()
     for cell in script_cells(version.text):
         if not cell.is_code:
@@ -63,23 +90,47 @@ def run_definitions(version: Version) -> dict[str, Any]:
     return run_cells(version, lambda cell, experiment: None).namespace
 
 
-def run_with_pictures(version: Version, formats: list[str], recording: Path | None) -> Run:
-    """Run everything. Call this in a fresh process, since it picks the backend and recording."""
+def run_solution(unit: Unit, formats: list[str], only: str = "") -> Run:
+    """Run the solved lesson in a new process that has only what students get.
+
+    With `only`, draw just the figures whose names start with it.
+    """
+    version = solution_version(unit)
+    job = {JOB_FILE: pickle.dumps((version, formats, only))}
+    with folder_with(spikekit_for(unit.lesson.text, [], "spikekit") | unit.data | job) as folder:
+        start = f"import sys; sys.path.insert(0, ''); from {__name__} import _serve; _serve()"
+        done = subprocess.run([sys.executable, "-c", start], cwd=folder, stdin=subprocess.DEVNULL)
+        if done.returncode:
+            raise UserError(f"{unit.lesson.path}: running the lesson ended Python.")
+        outcome = pickle.loads(Path(folder, JOB_FILE).read_bytes())
+    if isinstance(outcome, UserError):
+        raise outcome
+    return outcome
+
+
+def _serve() -> None:
+    job = Path(JOB_FILE).absolute()
+    try:
+        job.write_bytes(pickle.dumps(_run_with_pictures(*pickle.loads(job.read_bytes()))))
+    except UserError as error:
+        job.write_bytes(pickle.dumps(error))
+
+
+def _run_with_pictures(version: Version, formats: list[str], only: str) -> Run:
     import matplotlib.pyplot as plt
 
     from spikekit.plots import style
 
     plt.switch_backend("agg")
     plt.rcParams["svg.hashsalt"] = "spikecourse"
-    if recording:
-        from spikekit.data import recording as recordings
-
-        recordings.BUNDLED = recording
     pictures = []
 
     def draw(cell: Cell, experiment: Experiment) -> None:
         name = experiment.function.__name__
-        with style():
+        if not name.startswith(only):
+            return
+        with style(), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".* is non-interactive")  # of plt.show()
             experiment.function()
             if len(plt.get_fignums()) != bool(experiment.alt):
                 raise UserError(
@@ -91,9 +142,7 @@ def run_with_pictures(version: Version, formats: list[str], recording: Path | No
                 pictures.append(Picture(name, experiment.alt, cell.line, files))
         plt.close("all")
 
-    run = run_cells(version, draw)
-    run.pictures = pictures
-    return run
+    return Run({}, _run_cells(version, draw).printed, pictures)
 
 
 def _saved(figure: Any, kind: str) -> bytes:

@@ -1,7 +1,6 @@
 """Runs the reference and every known mistake on each case, and keeps only the data."""
 
 import inspect
-import tomllib
 import warnings
 import zlib
 from functools import partial
@@ -13,7 +12,9 @@ from autograder.errors import UserError
 from autograder.questions import Case, Drawn, Question
 from autograder.questions.model import Function
 from autograder.release.clues import with_clues
-from autograder.release.sources import QUESTIONS, locating, read_source
+from autograder.release.settings import read_settings
+from autograder.release.sources import locating
+from autograder.release.unit import Unit
 from spikekit.checks import wording
 from spikekit.checks.calls.answering import answer
 from spikekit.checks.calls.asking import Answers, Outcome, ask
@@ -21,17 +22,9 @@ from spikekit.checks.calls.codec import encode
 from spikekit.checks.compare import as_numbers
 from spikekit.checks.frozen import FrozenCall, FrozenCase, FrozenQuestion
 
-SEED_FILE = QUESTIONS / "course.toml"
-
 
 def course_seed() -> int:
-    try:
-        seed = tomllib.loads(read_source(SEED_FILE)).get("seed")
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{SEED_FILE}: {error}") from None
-    if type(seed) is not int or seed < 0:
-        raise UserError(f"{SEED_FILE}:1: set `seed` to a whole number, as in `seed = 2027`.")
-    return seed
+    return read_settings().seed
 
 
 def answered_by(name: str, function: Function) -> Answers:
@@ -42,6 +35,11 @@ def answered_by(name: str, function: Function) -> Answers:
             return function(*arguments)
 
     return partial(answer, {name: quietly})
+
+
+def freeze_unit(unit: Unit) -> list[FrozenQuestion]:
+    """The tests of every graded blank, in lesson order."""
+    return freeze_all(unit.questions)
 
 
 def freeze_all(questions: list[Question]) -> list[FrozenQuestion]:

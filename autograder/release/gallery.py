@@ -5,13 +5,12 @@ from pathlib import Path
 import jinja2
 
 from autograder.release.course import load_unit
-from autograder.release.execute import Picture, run_with_pictures
+from autograder.release.execute import Picture, run_solution
 from autograder.release.packing import TEMPLATES
-from autograder.release.versions import solution_version
 
 
 def draw_figures(recording: Path | None, name: str) -> list[Picture]:
-    return run_with_pictures(solution_version(load_unit(name)), ["png", "svg"], recording).pictures
+    return run_solution(load_unit(name, recording), ["png", "svg"]).pictures
 
 
 def write_gallery(out: Path, pictures: dict[str, list[Picture]]) -> Path:

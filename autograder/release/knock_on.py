@@ -1,12 +1,12 @@
 """Proves that a wrong or skipped blank costs nothing in the right answers that call it."""
 
-import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from autograder.release.autograder_zip import references
 from autograder.release.course import Unit
+from autograder.release.execute import folder_with
 from autograder.release.simulated import as_answer
 from autograder.release.sources import defined_at
 from autograder.release.versions import solution_version, student_version
@@ -28,7 +28,7 @@ def knock_on_costs(unit: Unit, tests: list[FrozenQuestion]) -> tuple[int, list[s
     setting = [Cell(True, statement.text) for statement in whole.statements_for(unit.answers)]
     lendable, pairs, shortfalls = references(unit), 0, []
     wrong_answers = list(_wrong_answers(unit))
-    with tempfile.TemporaryDirectory() as folder:
+    with folder_with(unit.supplies.files) as folder:
         new_runner = partial(ThisProcess, folder, assignment.packages, PATIENT)
         for name, right in _right_answers(unit):
             called = Work("", [*setting, Cell(True, right)]).needs([name]) - {name}

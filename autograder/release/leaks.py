@@ -14,12 +14,14 @@ from autograder.errors import UserError
 from autograder.release import answers
 from autograder.release.course import Unit
 from autograder.release.packing import SPIKEKIT
-from autograder.release.sources import at, defined_at, files_under, lesson_names
+from autograder.release.sources import LESSONS, at, defined_at, files_under, lesson_names
 from autograder.release.versions import student_version
 
 # The fewest tokens that count as a copy, and as a renamed copy: fewer occur in innocent code.
 BODY_TOKENS, PART_TOKENS = (6, 14), (12, 24)
+LINE_RUN, RUN_TOKENS = 4, (40, 60)
 WORD_RUN = 10
+MOST_SCANNED = 200_000  # bytes of a data file
 SHIPPED_SUFFIXES = (".py", ".csv", ".npy", ".npz", ".png")
 
 FIXED_NAMES = {*keyword.kwlist, *vars(builtins), *answers.LIBRARIES}
@@ -54,11 +56,23 @@ def _secrets() -> Secrets:
         _add_code(secrets, answer.node, answer.module_source, f"`{answer.name}`", parts=True)
     for lesson in lesson_names():
         for number, model in answers.model_answers(lesson).items():
+            _add_analysis(secrets, model.code, f"code of the model answer {number} of {lesson}")
             for words in (_words(model.answer), _words(model.rubric)):
                 for start in range(max(len(words) - WORD_RUN, 0) + 1 if len(words) > 3 else 0):
                     what = f"words of the model answer or rubric {number} of {lesson}"
                     secrets[_words][_joined(words[start : start + WORD_RUN])] = what
     return secrets
+
+
+def _add_analysis(secrets: Secrets, code: str, what: str) -> None:
+    """An analysis may share a line or two with its lesson, so only longer runs count."""
+    lines = [line for line in re.sub("#.*", "", code).split("\n") if line.strip()]
+    lines = [line for line in lines if not line.startswith(("import ", "from "))]
+    runs = [lines[start : start + LINE_RUN] for start in range(len(lines) - LINE_RUN + 1)]
+    for run, minima in [(lines, BODY_TOKENS), *((run, RUN_TOKENS) for run in runs)]:
+        for read, minimum in zip((_code, _renamed), minima, strict=True):
+            if len(tokens := read("\n".join(run))) >= minimum:
+                secrets[read][_joined(tokens)] = what
 
 
 def _add_code(secrets: Secrets, function: Any, source: str, name: str, parts: bool) -> None:
@@ -92,6 +106,11 @@ def refuse_leaks_in_file(name: object, text: str) -> None:
 def refuse_leaking_lesson(unit: Unit) -> None:
     version = student_version(unit)
     refuse_leaks(version.text, version.origins)
+    for prediction in unit.lesson.predictions:
+        origin = unit.lesson.origins[prediction.first_line - 1]
+        refuse_leaks(prediction.explained.replace("\n", " "), [origin])
+    for name, content in unit.supplies.files.items():
+        refuse_leaks_in_file(LESSONS / name, content[:MOST_SCANNED].decode(errors="ignore"))
     marked = re.compile(rf"#.*(\bSOLUTION\b|\bdef ({'|'.join(unit.answers)})\()")
     for line, origin in zip(version.text.split("\n"), version.origins, strict=True):
         if marked.search(line):

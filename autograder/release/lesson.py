@@ -1,34 +1,40 @@
 """Parses a lesson file, and refuses one that is malformed."""
 
 import ast
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.release.predictions import Prediction, predictions_in
+from autograder.release.sections import unmarked
 from autograder.release.sources import LESSONS, at, read_source
 from spikekit.assignment import WrittenQuestion
 from spikekit.saved import cells as cell_reader
 from spikekit.saved.cells import Cell
-from spikekit.saved.written import PLACEHOLDER, PROMPT, lines_with_headings
+from spikekit.saved.written import CODE_PLACEHOLDER, PLACEHOLDER, PROMPT, lines_with_headings
 
 STAFF_ONLY = {"reference", "autograder", "solutions"}
+HEADING_FORM = "write this heading like `### Written question {} (2 points)`."
 
 
 @dataclass(frozen=True)
 class Function:
-    """A top-level function of a lesson."""
+    """A top-level function of a lesson, or a value that the student assigns."""
 
     name: str
     cell: Cell
     first_line: int
     last_line: int
     is_blank: bool
+    starter: str = ""  # a blank's body, if it is more than `raise NotImplementedError`
 
 
 @dataclass(frozen=True)
 class Prompt:
     question: WrittenQuestion
     line: int
-    placeholder_line: int
+    placeholder_line: int  # 0 in an analysis that asks for no words
+    code_line: int  # of the code placeholder; 0 unless it is an analysis
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,14 @@ class Lesson:
     cells: list[Cell]
     headings: list[str]
     functions: list[Function]
+    values: list[Function]
     prompts: list[Prompt]
+    predictions: list[Prediction]
+    line_numbers: list[int]  # in its file, which may hold sections that are left out here
+
+    @property
+    def origins(self) -> list[str]:
+        return [f"{self.path}:{number}" for number in self.line_numbers]
 
     @property
     def blanks(self) -> list[Function]:
@@ -48,20 +61,39 @@ class Lesson:
 
 def read_lesson(name: str) -> Lesson:
     path = LESSONS / f"{name}.py"
-    return parse_lesson(path, read_source(path))
+    lesson = parse_lesson(path, read_source(path))
+    for number, prompt in enumerate(lesson.prompts, 1):
+        if prompt.question.number != number:
+            raise at(path, prompt.line, HEADING_FORM.format(number))
+    return lesson
 
 
 def parse_lesson(path: Path, text: str) -> Lesson:
-    _check_markers(path, text.split("\n"))
-    cells = lesson_cells(text)
+    _check_markers(path, unmarked(text).split("\n"))
+    cells = lesson_cells(unmarked(text))
     headings = [heading for _, heading in lines_with_headings(cells) if heading]
     if not cells or cells[0].is_code or not cells[0].source.startswith("# "):
         raise at(path, 1, "open with `# %% [markdown]` and the title, as in `# # My title`.")
-    functions = [function for cell in cells if cell.is_code for function in _functions(path, cell)]
-    for index, function in enumerate(functions):
-        if function.name in (earlier.name for earlier in functions[:index]):
+    modules = [(cell, _parsed(path, cell)) for cell in cells if cell.is_code]
+    functions = [function for pair in modules for function in _functions(path, *pair)]
+    values = [value for pair in modules for value in _values(path, *pair)]
+    seen = set()
+    for function in [*functions, *values]:
+        if function.name in seen:
             raise at(path, function.first_line, f"`{function.name}` is defined twice; keep one.")
-    return Lesson(path.stem, path, text, cells, headings, functions, _prompts(path, cells))
+        seen.add(function.name)
+    return Lesson(
+        path.stem,
+        path,
+        text,
+        cells,
+        headings,
+        functions,
+        values,
+        _prompts(path, cells),
+        predictions_in(path, cells),
+        list(range(1, text.count("\n") + 2)),
+    )
 
 
 def lesson_cells(text: str) -> list[Cell]:
@@ -84,7 +116,7 @@ def _check_markers(path: Path, lines: list[str]) -> None:
             raise at(path, number, "start this text line with `# `, or put `# %%` above code.")
 
 
-def _functions(path: Path, cell: Cell) -> list[Function]:
+def _parsed(path: Path, cell: Cell) -> ast.Module:
     try:
         module = ast.parse("\n" * (cell.line - 1) + cell.source)
     except SyntaxError as error:
@@ -94,19 +126,52 @@ def _functions(path: Path, cell: Cell) -> list[Function]:
             names = [getattr(node, "module", None) or alias.name for alias in node.names]
             if STAFF_ONLY & {name.partition(".")[0] for name in names}:
                 raise at(path, node.lineno, "students do not get this package; remove the import.")
+    return module
+
+
+def _functions(path: Path, cell: Cell, module: ast.Module) -> list[Function]:
     functions = []
     for node in module.body:
-        if isinstance(node, ast.FunctionDef):
-            if "figure" in map(ast.unparse, node.decorator_list):
-                raise at(path, node.lineno - 1, 'write `@figure(alt="What it shows.")`.')
-            body = [ast.unparse(part) for part in node.body[bool(ast.get_docstring(node)) :]]
-            is_blank = any(part.startswith("raise NotImplementedError") for part in body)
-            if is_blank and (len(body) > 1 or len(module.body) > 1):
-                message = "a blank has a cell to itself, and only raises NotImplementedError."
-                raise at(path, node.lineno, message)
-            first, last = cell_reader.first_line(node), node.end_lineno or node.lineno
-            functions.append(Function(node.name, cell, first, last, is_blank))
+        is_blank = any(_is_gap(inner) for inner in ast.walk(node))
+        if is_blank and isinstance(node, ast.ClassDef | ast.AsyncFunctionDef):
+            reason = "only plain data passes between a test and an answer"
+            raise at(path, node.lineno, f"`{node.name}` cannot be a blank, as {reason}; use `def`.")
+        if not isinstance(node, ast.FunctionDef):
+            continue
+        if "figure" in map(ast.unparse, node.decorator_list):
+            raise at(path, node.lineno - 1, 'write `@figure(alt="What it shows.")`.')
+        if is_blank and len(module.body) > 1:
+            raise at(path, node.lineno, "a blank has a cell to itself.")
+        first, last = cell_reader.first_line(node), node.end_lineno or node.lineno
+        starter = _starter(cell, node) if is_blank else ""
+        functions.append(Function(node.name, cell, first, last, is_blank, starter))
     return functions
+
+
+def _is_gap(node: ast.AST) -> bool:
+    return isinstance(node, ast.Raise) and ast.unparse(node).startswith("raise NotImplementedError")
+
+
+def _starter(cell: Cell, function: ast.FunctionDef) -> str:
+    has_docstring = bool(ast.get_docstring(function))
+    body = function.body[has_docstring:]
+    if len(body) == 1 and _is_gap(body[0]):
+        return ""
+    lines = dict(enumerate(cell.source.split("\n"), cell.line))
+    start = body[0].lineno
+    header_end = function.body[0].end_lineno if has_docstring else function.lineno
+    while start - 1 != header_end and lines.get(start - 1, "").lstrip().startswith("#"):
+        start -= 1
+    return "\n".join(lines[n] for n in range(start, (function.end_lineno or start) + 1))
+
+
+def _values(path: Path, cell: Cell, module: ast.Module) -> Iterator[Function]:
+    for node in module.body:
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Constant(value)) if value is ...:
+                if len(module.body) > 1:
+                    raise at(path, node.lineno, "a blank has a cell to itself.")
+                yield Function(name, cell, node.lineno, node.lineno, is_blank=True)
 
 
 def _prompts(path: Path, cells: list[Cell]) -> list[Prompt]:
@@ -119,15 +184,26 @@ def _prompts(path: Path, cells: list[Cell]) -> list[Prompt]:
     for index, (number, _, heading) in enumerate(lines):
         if not (found := PROMPT.match(heading)):
             continue
-        expected = f"### Written question {len(prompts) + 1} (2 points)"
-        if int(found[1]) != len(prompts) + 1 or not found[2] or heading != found[0]:
-            raise at(path, number, f"write this heading like `{expected}`.")
+        if not found[2] or heading != found[0]:
+            raise at(path, number, HEADING_FORM.format(len(prompts) + 1))
         rest = lines[index + 1 :]
         section = rest[: next((i for i, (*_, later) in enumerate(rest) if later), len(rest))]
         filled = [(at_line, text) for at_line, text, _ in section if text.strip()]
-        if len(filled) < 2 or filled[-1][1] != PLACEHOLDER:
-            raise at(path, number, f"follow this with the prompt, `{PLACEHOLDER}`, then a heading.")
-        prompt = "\n".join(text for at_line, text, _ in section if at_line < filled[-1][0]).strip()
-        question = WrittenQuestion(len(prompts) + 1, float(found[2]), prompt)
-        prompts.append(Prompt(question, number, filled[-1][0]))
+        gaps = {}
+        for placeholder in (PLACEHOLDER, CODE_PLACEHOLDER):
+            if filled and filled[-1][1] == placeholder:
+                gaps[placeholder] = filled.pop()[0]
+        if not filled or not gaps or any(text == CODE_PLACEHOLDER for _, text in filled):
+            raise at(
+                path,
+                number,
+                f"follow this with the prompt, `{PLACEHOLDER}`, then a heading. For an analysis, "
+                f"put a code cell that holds only `{CODE_PLACEHOLDER}` right after the prompt.",
+            )
+        code_line = gaps.get(CODE_PLACEHOLDER, 0)
+        if code_line and Cell(True, CODE_PLACEHOLDER, code_line) not in cells:
+            raise at(path, code_line, "give this line a code cell to itself.")
+        prompt = "\n".join(text for at_line, text, _ in section if at_line <= filled[-1][0]).strip()
+        question = WrittenQuestion(int(found[1]), float(found[2]), prompt, bool(code_line))
+        prompts.append(Prompt(question, number, gaps.get(PLACEHOLDER, 0), code_line))
     return prompts

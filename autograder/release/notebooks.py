@@ -28,14 +28,12 @@ def target_path(picture: Picture) -> str:
 def student_cells(unit: Unit, pictures: list[Picture]) -> list[Cell]:
     """The lesson, with a check after each graded blank and a target before each figure."""
     lesson = parse_lesson(unit.lesson.path, student_version(unit).text)
-    graded = {question.name for question in unit.questions}
     targets = {picture.name: picture for picture in pictures}
     cells = [lesson.cells[0], *_template("opening.txt", unit)]
     for cell in lesson.cells[1:]:
         names = [function.name for function in lesson.functions if function.cell == cell]
         cells += [_target(targets[name]) for name in names if name in targets]
-        cells.append(cell)
-        cells += [Cell(True, f'grader.check("{name}")') for name in names if name in graded]
+        cells += [cell, *unit.cells_after(cell)]
     return [*cells, *_template("closing.txt", unit)]
 
 

@@ -50,7 +50,10 @@ def spikekit_for(lesson: str, tests: list[FrozenQuestion], prefix: str) -> Files
 def _imported_by(source: str) -> set[str]:
     """Paths within spikekit, without .py."""
     names = set()
-    for node in ast.walk(ast.parse(source)):
+    module = ast.parse(source)
+    # A data module that packs its data needs what it imports inside functions only to make it.
+    packs = any(isinstance(node, ast.FunctionDef) and node.name == "pack" for node in module.body)
+    for node in module.body if packs else ast.walk(module):
         if isinstance(node, ast.Import):
             names |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):

@@ -1,11 +1,11 @@
 """Builds one assignment's release, unless the one on disk is still current."""
 
-import re
 from importlib.metadata import version
 from pathlib import Path
 
 from autograder.release import packing, publish, sources
 from autograder.release.packing import Files
+from autograder.release.settings import read_settings
 
 
 @sources.locating()
@@ -13,27 +13,28 @@ def build_release(out: Path, recording: Path | None, name: str) -> tuple[str, Fi
     """The fingerprint and files of a release, or None if `out` already holds them."""
     from autograder.release import autograder_zip, execute, leaks
     from autograder.release.course import load_unit
-    from autograder.release.freeze import freeze_all
+    from autograder.release.freeze import freeze_unit
     from autograder.release.versions import solution_version
 
-    unit = load_unit(name)
+    unit = load_unit(name, recording)
     leaks.refuse_leaking_lesson(unit)
-    tests = freeze_all(unit.questions)
+    tests = freeze_unit(unit)
     autograder = autograder_zip.autograder_files(unit, tests)
-    solution, data = solution_version(unit), _recording(unit.lesson.text, recording)
-    fingerprint = publish.digest(
-        autograder | data | _tools("autograder/release") | {"solution": solution.text.encode()}
-    )
+    solution = {"solution": "\n".join([solution_version(unit).text, *unit.credits]).encode()}
+    fingerprint = publish.digest(autograder | solution | _tools("autograder/release"))
     if publish.is_current(out / name, fingerprint):
         return None
     autograder_zip.verify(unit, tests)
-    run = execute.run_with_pictures(solution, ["png"], recording)
+    run = execute.run_solution(unit, ["png"])
+    autograder |= autograder_zip.rubrics_file(unit, run)
     from autograder.release import bundle, notebooks  # nbformat is slow to import
 
-    student = bundle.student_bundle(unit, tests, run.pictures, data)
+    targets = [picture for picture in run.pictures if not picture.is_model_answer]
+    student = bundle.student_bundle(unit, tests, targets)
+    solved = notebooks.solution_files(unit, run) | unit.supplies.files
     return fingerprint, {
         **{f"student/{file}": content for file, content in student.items()},
-        **{f"solution/{file}": c for file, c in notebooks.solution_files(unit, run).items()},
+        **{f"solution/{file}": content for file, content in solved.items()},
         "student.zip": packing.zipped(student),
         "autograder.zip": packing.zipped(autograder),
     }
@@ -41,30 +42,30 @@ def build_release(out: Path, recording: Path | None, name: str) -> tuple[str, Fi
 
 @sources.locating()
 def autograder_for(assignment: str, store: Path) -> Path:
-    """The current autograder.zip alone, which needs no figure drawn."""
+    """The current autograder.zip alone, for which only the model analyses are drawn."""
     [name] = sources.select((assignment,))
     everything = _tools("assignments", "autograder", "reference")
+    settings = read_settings()
+    everything["settings"] = repr(settings).encode()
+    if settings.recording and settings.recording.is_file():
+        everything["recording"] = str(settings.recording.stat().st_mtime_ns).encode()
     fingerprint = publish.digest(everything | packing.folder_as(packing.SPIKEKIT, "spikekit"))
     if not publish.is_current(store / name, fingerprint):
-        from autograder.release import autograder_zip
+        from autograder.release import autograder_zip, execute
         from autograder.release.course import load_unit
-        from autograder.release.freeze import freeze_all
+        from autograder.release.freeze import freeze_unit
+        from autograder.release.versions import MODEL_ANALYSIS
 
         unit = load_unit(name)
-        tests = freeze_all(unit.questions)
+        tests = freeze_unit(unit)
         autograder_zip.verify(unit, tests)
-        content = packing.zipped(autograder_zip.autograder_files(unit, tests))
+        run = execute.Run()
+        if any(model.code for model in unit.model_answers.values()):
+            run = execute.run_solution(unit, ["png"], only=MODEL_ANALYSIS)
+        files = autograder_zip.autograder_files(unit, tests)
+        content = packing.zipped(files | autograder_zip.rubrics_file(unit, run))
         publish.publish(store, {name: (fingerprint, {"autograder.zip": content})})
     return store / name / "autograder.zip"
-
-
-def _recording(lesson: str, path: Path | None) -> Files:
-    """The real recording, for a lesson that loads one."""
-    if not path or not re.search(r"^(from|import) spikekit\b.*recording", lesson, re.M):
-        return {}
-    from spikekit.data import recording
-
-    return {"spikekit/data/recording.npz": recording.pack(recording.read(path))}
 
 
 def _tools(*folders: str) -> Files:

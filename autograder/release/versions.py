@@ -1,24 +1,62 @@
 """The two texts of a lesson. Answers are only ever inserted, never stripped."""
 
+import itertools
+import json
+import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
 from autograder.errors import UserError
-from autograder.release.course import Unit
+from autograder.release.answers import ModelAnswer, model_answer_file
+from autograder.release.packing import Files
 from autograder.release.sources import ROOT, SOLUTIONS, read_source
+from autograder.release.unit import Unit
+
+Rows = dict[
+    int, list[tuple[str, str]]
+]  # by line of the lesson: the lines there, with their origins
+MODEL_ANALYSIS = "model_analysis_"  # with its number, the name of a model answer's figure
 
 
 @dataclass(frozen=True)
 class Version:
     text: str
     origins: list[str]  # for each line, the source file and line it came from
+    data: Files  # what it finds in its working folder
 
 
 def student_version(unit: Unit) -> Version:
-    return _spliced(unit, solved=False)
+    rows = _with_stubs(unit)
+    for prediction in unit.lesson.predictions:
+        _put(rows, prediction.first_line, prediction.last_line, _commented(prediction.asked))
+    return _joined(unit, rows)
 
 
 def solution_version(unit: Unit) -> Version:
-    return _spliced(unit, solved=True)
+    lesson, rows = unit.lesson, _rows(unit)
+    for blank in lesson.blanks:
+        answer = unit.answers[blank.name]
+        _put(rows, blank.first_line, blank.last_line, answer.code, answer.origins)
+    for blank, value in zip(lesson.values, unit.values, strict=True):
+        code = f"{value.name} = {np.asarray(value.answer).tolist()!r}"
+        _put(rows, blank.first_line, blank.last_line, code)
+    for prediction in lesson.predictions:
+        _put(rows, prediction.first_line, prediction.last_line, _commented(prediction.explained))
+    for prompt in lesson.prompts:
+        number = prompt.question.number
+        model = unit.model_answers[number]
+        words = _commented(f"**Model answer.** {model.answer}\n\n**Rubric.**\n\n{model.rubric}")
+        if prompt.placeholder_line:
+            _put(rows, prompt.placeholder_line, prompt.placeholder_line, words)
+        if prompt.code_line:
+            code = _as_figure(number, model)
+            if not prompt.placeholder_line:
+                code += f"\n\n\n# %% [markdown]\n{words}"
+            origin = f"{model_answer_file(lesson.name)}, the code of [{number}]"
+            _put(rows, prompt.code_line, prompt.code_line, code, itertools.repeat(origin))
+    return _joined(unit, rows)
 
 
 def sync(unit: Unit, write: bool) -> list[str]:
@@ -28,7 +66,7 @@ def sync(unit: Unit, write: bool) -> list[str]:
             "`sync` edits the course's sources: install a clone with `pip install -e .`"
         )
     wanted = {
-        unit.lesson.path: student_version(unit).text,
+        unit.lesson.path: _joined(unit, _with_stubs(unit)).text,
         SOLUTIONS / unit.lesson.path.name: solution_version(unit).text,
     }
     stale = [p for p, text in wanted.items() if read_source(p) != text]
@@ -38,20 +76,40 @@ def sync(unit: Unit, write: bool) -> list[str]:
     return [path.relative_to(ROOT).as_posix() for path in stale]
 
 
-def _spliced(unit: Unit, solved: bool) -> Version:
-    lesson = unit.lesson
-    rows = [[(text, f"{lesson.path}:{n}")] for n, text in enumerate(lesson.text.split("\n"), 1)]
-    for blank in lesson.blanks:
+def _rows(unit: Unit) -> Rows:
+    pairs = zip(unit.lesson.text.split("\n"), unit.lesson.origins, strict=True)
+    return {number: [pair] for number, pair in enumerate(pairs, 1)}
+
+
+def _with_stubs(unit: Unit) -> Rows:
+    rows = _rows(unit)
+    for blank in unit.lesson.blanks:
         answer = unit.answers[blank.name]
-        code = enumerate((answer.code if solved else answer.stub).split("\n"), answer.node.lineno)
-        for index in range(blank.first_line - 1, blank.last_line):
-            rows[index] = []
-        rows[blank.first_line - 1] = [(text, f"{answer.path}:{n}") for n, text in code]
-    for prompt in lesson.prompts if solved else []:
-        model = unit.model_answers[prompt.question.number]
-        text = f"**Model answer.** {model.answer}\n\n**Rubric.**\n\n{model.rubric}"
-        [(_, origin)] = rows[prompt.placeholder_line - 1]
-        commented = [(f"# {line}".rstrip(), origin) for line in text.split("\n")]
-        rows[prompt.placeholder_line - 1] = commented
-    lines = [line for row in rows for line in row]
-    return Version("\n".join(text for text, _ in lines), [origin for _, origin in lines])
+        starter = [rows[n][0][1] for n in range(blank.first_line, blank.last_line + 1)]
+        body = blank.starter.count("\n") + 1
+        header = itertools.islice(answer.origins, answer.stub.count("\n") + 1 - body)
+        _put(rows, blank.first_line, blank.last_line, answer.stub, [*header, *starter[-body:]])
+    return rows
+
+
+def _put(rows: Rows, first: int, last: int, text: str, origins: Iterable[str] = ()) -> None:
+    """Put `text` in place of these lines."""
+    origins = origins or itertools.repeat(rows[first][0][1])
+    rows.update({number: [] for number in range(first, last + 1)})
+    rows[first] = list(zip(text.split("\n"), origins, strict=False))
+
+
+def _joined(unit: Unit, rows: Rows) -> Version:
+    texts, origins = zip(*(line for row in rows.values() for line in row), strict=True)
+    return Version("\n".join(texts), list(origins), unit.supplies.files)
+
+
+def _commented(text: str) -> str:
+    return "\n".join(f"# {line}".rstrip() for line in text.split("\n"))
+
+
+def _as_figure(number: int, model: ModelAnswer) -> str:
+    """Inside a figure's function, the code is drawn by the build and changes no name."""
+    alt = json.dumps(model.alt or "The plot of the model answer.", ensure_ascii=False)
+    header = f"from spikekit import figure\n\n\n@figure(alt={alt})\ndef {MODEL_ANALYSIS}{number}():"
+    return f"{header}\n{textwrap.indent(model.code, '    ')}"

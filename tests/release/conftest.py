@@ -6,9 +6,11 @@ import sys
 
 import pytest
 
-from tests.support import ROOT, run
+from autograder.release import settings
+from tests.support import ROOT, on_this_machine, run
 
 FILES = {
+    "autograder/questions/course.toml": "seed = 2027\n",
     "assignments/01_rates.py": """\
 # %% [markdown]
 # # Firing rates
@@ -92,9 +94,11 @@ class Course:
 
     def run(self, *arguments, succeeds=True):
         path = os.pathsep.join([str(self.root), str(self.root / "assignments")])
-        command = [sys.executable, "-c", "from autograder.cli import main; main()", *arguments]
-        env = os.environ | {"PYTHONPATH": path}
-        output = run(*command, succeeds=succeeds, cwd=self.root, env=env)
+        command = [sys.executable, "-c", "from autograder.cli import main; main()"]
+        env = os.environ | {"PYTHONPATH": path, settings.VARIABLE: ""}
+        output = run(
+            *command, *on_this_machine(arguments), succeeds=succeeds, cwd=self.root, env=env
+        )
         assert "Traceback" not in output
         return output
 

@@ -43,7 +43,7 @@ class Examiner:
     def _run(self, found: Found) -> Result:
         limits = self._settings.limits
         launcher = self._launcher = self._launcher or ConfinedLauncher(self._settings)
-        launcher.files = found.beside
+        launcher.files = found.beside | self._tests.assignment.data_files()
         findings = examine(found, self._tests, partial(WatchedProcess, launcher, limits), limits)
         pictures = findings.written.pictures
         shown = {Path(link).name for link in pictures.linked if link not in pictures.missing}

@@ -1,0 +1,129 @@
+"""Reads course.toml, where an instructor tailors the course."""
+
+import difflib
+import math
+import os
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from autograder.errors import UserError
+from autograder.release.sources import QUESTIONS, lesson_names, means, read_source
+
+VARIABLE = "SPIKECOURSE_SETTINGS"  # names another file to read in place of course.toml
+COURSE_KEYS = {"seed": int, "name": str, "policy": str, "timezone": str, "recording": str}
+LESSON_KEYS: dict[str, Any] = {"due": str | datetime, "points": dict, "leave_out": list}
+SHARED_KEYS = {"by_hand": bool}
+EXAMPLES = {
+    "seed": "2027",
+    "by_hand": "false",
+    "due": '"2027-02-01 17:00"',
+    "points": "{ entropy = 3 }",
+    "leave_out": '["a_section"]',
+    "data": '["rates.csv"]',
+    "packages": '["scikit-learn"]',
+}
+
+
+@dataclass(frozen=True)
+class Tailoring:
+    """What course.toml says of one assignment."""
+
+    where: str
+    by_hand: bool
+    due: str = ""
+    points: dict[str, float] = field(default_factory=dict)
+    leave_out: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int
+    name: str
+    policy: str
+    recording: Path | None
+    lessons: dict[str, Tailoring]
+
+
+def settings_file() -> Path:
+    return Path(os.environ.get(VARIABLE) or QUESTIONS / "course.toml").absolute()
+
+
+def read_settings() -> Settings:
+    path = settings_file()
+    if not path.is_file():
+        raise UserError(f"{path} does not exist; it holds the course's settings.")
+    found = read_toml(path)
+    tables = {key: value for key, value in found.items() if isinstance(value, dict)}
+    course = {key: value for key, value in found.items() if key not in tables}
+    check_keys(str(path), course, COURSE_KEYS | SHARED_KEYS)
+    if course.get("seed", -1) < 0:
+        raise UserError(f"{path}:1: set `seed` to a whole number, as in `seed = 2027`.")
+    names, lessons = lesson_names(), {}
+    for key, table in tables.items():
+        meant = [name for name in names if means(key, name)]
+        if len(meant) != 1 or meant[0] in lessons:
+            raise UserError(f"{path}, [{key}]: head each table with one of {', '.join(names)}.")
+        lessons[meant[0]] = _tailoring(f"{path}, [{key}]", table, course)
+    return Settings(
+        course["seed"],
+        course.get("name", "").strip(),
+        course.get("policy", "").strip(),
+        path.parent / Path(course["recording"]).expanduser() if course.get("recording") else None,
+        {name: lessons.get(name) or _tailoring(str(path), {}, course) for name in names},
+    )
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_source(path))
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{path}: {error}.") from None
+
+
+def check_keys(where: str, table: Mapping[str, Any], kinds: Mapping[str, Any]) -> None:
+    for key, value in table.items():
+        require_known(where, key, kinds, "setting")
+        fits = isinstance(value, kinds[key])
+        if not fits or (isinstance(value, list) and not all(isinstance(v, str) for v in value)):
+            example = EXAMPLES.get(key, '"some text"')
+            raise UserError(f"{where}: write `{key}` like `{key} = {example}`.")
+
+
+def require_known(where: str, name: str, known: Collection[str], noun: str) -> None:
+    if name not in known:
+        choices = difflib.get_close_matches(name, known, 1) or known
+        remedy = f"; use {', '.join(choices)}" if choices else ""
+        raise UserError(f"{where}: there is no {noun} `{name}` here{remedy}.")
+
+
+def _tailoring(where: str, table: dict[str, Any], course: dict[str, Any]) -> Tailoring:
+    if misplaced := table.keys() & COURSE_KEYS:
+        raise UserError(f"{where}: move `{min(misplaced)}` above the first [table].")
+    check_keys(where, table, LESSON_KEYS | SHARED_KEYS)
+    for name, points in table.get("points", {}).items():
+        if type(points) not in (int, float) or not 0 <= points < math.inf:
+            raise UserError(f"{where}: give `{name}` a number of points, 0 or more.")
+    due = _due(where, str(table["due"]), course.get("timezone", "")) if "due" in table else ""
+    return Tailoring(
+        **{"where": where, "by_hand": course.get("by_hand", True), **table, "due": due}
+    )
+
+
+def _due(where: str, text: str, timezone: str) -> str:
+    try:
+        due = datetime.fromisoformat(text.strip())
+    except ValueError:
+        due = None
+    if not due or ":" not in text:
+        raise UserError(f"{where}: give `due` a date and a time, like {EXAMPLES['due']}.")
+    try:
+        due = due if due.tzinfo else due.replace(tzinfo=ZoneInfo(timezone))
+    except (KeyError, ValueError, OSError):
+        remedy = 'above the first [table], write one like `timezone = "America/Chicago"`.'
+        raise UserError(f"{where}: `due` needs a known time zone; {remedy}") from None
+    return due.isoformat(" ", "seconds" if due.second else "minutes")

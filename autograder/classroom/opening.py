@@ -1,6 +1,7 @@
 """Open a grading folder, first moving one of format 1 into the store."""
 
 import hashlib
+import html
 import re
 import shutil
 from collections.abc import Iterator
@@ -105,7 +106,8 @@ def _migrate(folder: Folder) -> None:
         store.add_standing(label, Standing(now(), f"from {SOURCE}", total, final, works[label]))
     store.put("pages", {student.page: "" for student in students})
     # Format 1 read no copy of the sheet, so those that are here already may be mere backups.
-    store.put("merged", {path.name: [digest(path.read_bytes())] for path in folder.sheets()})
+    for path in folder.sheets():
+        store.put_merged(path.name, path.read_bytes())
     if (path := folder.path / "marks.csv").exists():
         merge_sheet(store, graded, path, path.read_bytes(), is_latest=True)
     store.log(f"Moved the folder from format 1 to format {FORMAT}.")
@@ -129,9 +131,11 @@ def _setup(folder: Folder, state: _OldState, results: list[Result], graded_by: s
                 f"To open {folder.path}, put back its marks.csv, or the {path} that graded it."
             )
         points = {question.name: question.possible for question in scored[0].questions}
-        name = state.assignment
+        report = folder.path / "report.html"
+        found = re.search("<h1>(.*)</h1>", report.read_text("utf-8") if report.exists() else "")
+        name, title = state.assignment, html.unescape(found[1]) if found else state.assignment
         setup = Setup(
-            Assignment(name, name, points, written, [], {}), min(graded_by), rubrics, options
+            Assignment(name, title, points, written, [], {}), min(graded_by), rubrics, options
         )
 
     def copy(*places: str | Path) -> str:

@@ -298,7 +298,7 @@ def test_a_save_in_a_legacy_code_page_does_not_damage_earlier_comments(graded, e
     graded.rerun()
     ana, bo = graded.rows("marks.csv")
     graded.save_marks([ana, bo | {"points": "1"}], encoding=encoding)
-    graded.rerun()
+    assert "not saved as CSV UTF-8" in graded.rerun()  # in case the comment was edited too
     assert [row["comment"] for row in graded.rows("marks.csv")] == [comment, ""]
     assert graded.column("final") == {"ana": "10", "bo": "6"}
 
@@ -311,3 +311,13 @@ def test_letters_that_the_save_turned_into_question_marks_are_pointed_out(graded
         assert "not saved as CSV UTF-8" in graded.rerun()
     graded.mark("ana", "written_1", "2", comment)
     assert "not saved as CSV UTF-8" not in graded.rerun()
+
+
+def test_a_sheet_with_no_keys_changes_marks_and_clears_none(graded):
+    graded.mark_all()
+    graded.mark("ana", "written_1", "2", "Good.")
+    graded.rerun()
+    graded.put({"out/marks.csv": "student,question,points\nana,1,1\nbo,1,\n"})
+    graded.rerun()
+    typed = [(row["points"], row["comment"]) for row in graded.rows("marks.csv")]
+    assert typed == [("1", "Good."), ("2", "")]

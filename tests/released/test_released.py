@@ -77,6 +77,7 @@ def test_a_folder_whose_remembered_files_are_gone_opens_whole(stored, name):
         assert scores(folder) == before
         assert typed(folder) >= marks
         assert {row["rubric"] for row in rows(folder / "marks.csv")} >= rubrics
+    assert "<h1>Information: " in (folder / "report.html").read_text("utf-8")
     for score in ["82.26", "38.71"] if name == "canvas" else ["60.65", "73.87"]:
         assert score in uploaded and score in (folder / "upload.csv").read_text("utf-8")
 

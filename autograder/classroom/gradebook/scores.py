@@ -40,16 +40,11 @@ class Entry:
     work: Work
     result: Result
     lateness: Lateness
-    absent: bool = False  # on the roster, with nothing handed in
+    absent: bool  # on the roster, with nothing handed in
 
 
 @dataclass(frozen=True)
-class Grade:
-    student: Student
-    work: Work
-    result: Result
-    lateness: Lateness
-    absent: bool
+class Grade(Entry):
     tasks: dict[str, Task]  # by question
     code: dict[str, float | None]
     written: dict[str, float | None]
@@ -110,7 +105,7 @@ def load_class(store: Store) -> GradedClass:
     for student, work in students:
         result = _with_doubts(store.result(work.result) or LOST, student, setup.assignment)
         lateness = policy.judge(student.label, student.sender, most) if policy else Lateness()
-        entries[student.label] = Entry(student, work, result, lateness)
+        entries[student.label] = Entry(student, work, result, lateness, absent=False)
     for student in classlist.absent:
         entries[student.label] = Entry(student, Work(), NO_WORK, Lateness(), absent=True)
     return GradedClass(setup, entries, roster, classlist, policy)

@@ -167,6 +167,13 @@ class Store:
         row = (self._value(last, student) if replacing else None, student, encode(standing))
         self._db.execute("REPLACE INTO standings VALUES (?, ?, ?)", row)
 
+    def merged(self, sheet: str) -> list[str]:
+        """Digests of the contents of this marks sheet that hold nothing new."""
+        return self.setting(f"merged {sheet}", list[str], [])
+
+    def put_merged(self, sheet: str, *contents: bytes) -> None:
+        self.put(f"merged {sheet}", [digest(content) for content in contents])
+
     def sheet_keys(self) -> set[str]:
         """The key of every row that a marks sheet of this folder has had."""
         return {key for (key,) in self._db.execute("SELECT key FROM sheet_keys").fetchall()}

@@ -7,7 +7,6 @@ from autograder.classroom.gradebook.folder import Folder, connect, plain_errors
 from autograder.classroom.marking.session import Session
 from autograder.classroom.views.merging import unmerged_sheets
 from autograder.classroom.views.outputs import write_outputs
-from autograder.errors import UserError
 
 POLL_SECONDS = 0.15
 RETRY_SECONDS = 2
@@ -29,8 +28,8 @@ class Refresher(threading.Thread):
                 try:
                     with plain_errors(self._path):
                         self._refresh(folder, session)
-                except UserError as error:
-                    self.written, self.problem = None, str(error)
+                except Exception as error:  # whatever it is, the TA must hear of it
+                    self.written, self.problem = None, str(error) or repr(error)
                 if is_last:
                     return
                 self._stopping.wait(RETRY_SECONDS if self.problem else POLL_SECONDS)

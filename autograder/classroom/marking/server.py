@@ -2,6 +2,7 @@
 
 import io
 import logging
+import mimetypes
 import secrets
 import threading
 from collections.abc import Callable, Iterator
@@ -47,6 +48,7 @@ def serving(path: Path, port: int = 0) -> Iterator[str]:
     if not (path / PRIVATE).is_dir():
         raise no_class
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # or it prints every request
+    mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise
     with open_folder(path) as folder:
         if not folder.store.students():
             raise no_class

@@ -13,7 +13,7 @@ from autograder.classroom.gradebook.records import Rubric, Setup
 from autograder.classroom.gradebook.rubrics import guidance
 from autograder.classroom.gradebook.scores import Grade
 from autograder.classroom.gradebook.store import Items
-from autograder.classroom.gradebook.tasks import Kind, Task
+from autograder.classroom.gradebook.tasks import FINAL, PENALTY, TOTAL, Kind, Task
 from autograder.classroom.intake.records import digest
 from autograder.classroom.sheets import format_number, parse_number, write_sheet
 
@@ -49,24 +49,18 @@ def is_typed(task: Task) -> bool:
 
 
 def write_marks(folder: Folder, setup: Setup, grades: Sequence[Grade]) -> None:
-    """Call it only after `merge_sheets`, under the same hold of the lock."""
     store = folder.store
     separator = store.setting("separator", str, ",")
     numbers = {question.name: question.number for question in setup.assignment.written}
     rubrics = _rubrics(setup, store.items())
-    order = [*setup.assignment.points, *numbers]
+    order = [TOTAL, PENALTY, FINAL, *setup.assignment.points, *numbers]
     shown = [
         (grade, task)
+        for question in order
         for grade in grades
-        for task in grade.tasks.values()
-        if (task.asked and not grade.dropped) or (task.mark.revision and is_typed(task))
+        if (task := grade.tasks.get(question))
+        and (is_typed(task) or task.asked and not grade.dropped)
     ]
-    shown.sort(
-        key=lambda row: (
-            row[1].kind.value,
-            row[1].question in order and order.index(row[1].question),
-        )
-    )
     extra = list(dict.fromkeys(name for _, task in shown for name in task.mark.extra))
     rows, keys = [[*COLUMNS, *extra]], []
     for grade, task in shown:
@@ -84,16 +78,19 @@ def write_marks(folder: Folder, setup: Setup, grades: Sequence[Grade]) -> None:
             [task.question, grade.label, answer.replace("\0", ""), points, most, task.mark.comment]
             + [_check(task), advice, keys[-1], *(task.mark.extra.get(name, "") for name in extra)]
         )
-    data, path = write_sheet(rows, separator), folder.path / "marks.csv"
-    merged = store.setting("merged", dict[str, list[str]], {})
-    present = digest(path.read_bytes()) if path.exists() else None
-    if present == digest(data) or present not in (None, *merged.get(path.name, [])):
+    _replace_sheet(folder, write_sheet(rows, separator), keys)
+
+
+def _replace_sheet(folder: Folder, new: bytes, keys: list[str]) -> None:
+    store, path = folder.store, folder.path / "marks.csv"
+    old = path.read_bytes() if path.exists() else b""
+    if old == new or (old and digest(old) not in store.merged(path.name)):
         return  # a sheet that was saved a moment ago is merged next time
     with store.transaction():
         store.add_sheet_keys(keys)
-        store.put("merged", merged | {path.name: [digest(data), present or ""]})
-    folder.write(path.name, data, durable=True)
-    store.put("merged", merged | {path.name: [digest(data)]})
+        store.put_merged(path.name, old, new)  # either may be there after a crash
+    folder.write(path.name, new, durable=True)
+    store.put_merged(path.name, new)
 
 
 def answer_text(grade: Grade, number: int) -> str:

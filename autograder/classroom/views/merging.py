@@ -41,9 +41,8 @@ def merge_sheets(folder: Folder, graded: GradedClass) -> list[Notice]:
 
 
 def unmerged_sheets(folder: Folder) -> Iterator[tuple[Path, bytes]]:
-    merged = folder.store.setting("merged", dict[str, list[str]], {})
     for path in folder.sheets():
-        if digest(data := sheet_bytes(path)) not in merged.get(path.name, []):
+        if digest(data := sheet_bytes(path)) not in folder.store.merged(path.name):
             yield path, data
 
 
@@ -62,11 +61,11 @@ def merge_sheet(
     with store.transaction():
         grades = graded.grades(store.marks(), store.items())
         merge = _Merge(store, sheet, grades, graded.classlist.directory(absent_too=True))
-        merge.is_latest = is_latest or (path.name == "marks.csv" and sheet.column("key") is None)
+        is_handmade = path.name == "marks.csv" and sheet.column("key") is None
         errors = []
         for row in sheet.rows:
             try:
-                merge.take(row)
+                merge.take(row, is_latest, is_handmade)
             except ValueError as cause:
                 errors.append(str(sheet.error(row, str(cause))))
         if errors:
@@ -74,8 +73,7 @@ def merge_sheet(
             raise UserError("\n".join(errors[:ERRORS_SHOWN] + more))
         for (label, question), mark in merge.marks.items():
             store.add_mark(label, question, mark, path.name)
-        merged = store.setting("merged", dict[str, list[str]], {})
-        store.put("merged", merged | {path.name: [digest(data)]})
+        store.put_merged(path.name, data)
         if path.name != "marks.csv":
             detail = f"{len(merge.marks)} rows changed"
             return [Notice("Merged into marks.csv", path.name, detail, urgent=False)]
@@ -98,11 +96,10 @@ class _Merge:
         self._by_key = {student_key(label): label for label in self._grades}
         self._own_keys = store.sheet_keys()
         self._columns = {name: sheet.column(name) for name in COLUMNS}
-        self.is_latest = False
         self.typed: dict[tuple[str, str], tuple[str, str]] = {}  # points and comment
         self.marks: dict[tuple[str, str], Mark] = {}  # the changes
 
-    def take(self, row: Row) -> None:
+    def take(self, row: Row, is_latest: bool, is_handmade: bool) -> None:
         cell = {n: "" if i is None else unguard(row.cells[i]) for n, i in self._columns.items()}
         key = KEY.fullmatch(cell["key"].lower())
         cells, base = Cells.of(cell["points"], cell["comment"], cell["check"]), BLANK
@@ -125,12 +122,11 @@ class _Merge:
             base = BLANK  # a row copied from another question
         elif key and (key["cells"] or task.kind is not Kind.PENALTY):
             seen = key["seen"]  # (a key of format 1 digests a penalty in another way)
-        if self.is_latest:
+        if is_latest:
             base = Cells.showing(task)
-            if self._columns["comment"] is None:
-                cell["comment"] = task.mark.comment
-            if self._columns["check"] is None:
-                base = base._replace(check=BLANK.check)
+        elif is_handmade:  # it has no keys, so only filled cells count
+            pairs = zip(Cells.showing(task), cells, BLANK, strict=True)
+            base = Cells(*(blank if new == blank else stored for stored, new, blank in pairs))
         mark = self._merged(label, task, cell, base, seen)
         extra = dict(mark.extra)
         for index, (name, text) in enumerate(zip(self._sheet.header, row.cells, strict=True)):
@@ -143,8 +139,8 @@ class _Merge:
     def _merged(self, label: str, task: Task, cell: dict[str, str], base: Cells, seen: str) -> Mark:
         """A three-way merge of the row, the stored mark, and what the row held when written."""
         mark, points, comment = task.mark, cell["points"], cell["comment"]
-        if self._is_damaged_copy(comment, mark.comment):
-            comment = mark.comment
+        if self._may_be_damaged_copy(comment, mark.comment):  # or an edit: nothing can tell
+            comment, mark = mark.comment, replace(mark, garbled=True)
         row, stored = Cells.of(points, comment, cell["check"]), Cells.showing(task)
         new_points = row.points not in (base.points, stored.points)
         new_comment = row.comment not in (base.comment, stored.comment)
@@ -166,7 +162,7 @@ class _Merge:
         note_deleted = row.check == BLANK.check and base.check == stored.check != BLANK.check
         if new_points or note_deleted:
             if seen == task.seen or not points:
-                mark = task.confirmed(mark)
+                mark = replace(task.confirmed(mark), garbled=mark.garbled and not note_deleted)
             else:  # given to other work, so it will be held whatever its points
                 mark = replace(mark, seen=seen, automatic=task.automatic)
             if cell["check"] and base.check == BLANK.check and not task.mark.revision:
@@ -178,9 +174,13 @@ class _Merge:
                 mark = replace(mark, garbled=not self._sheet.is_unicode)
         return mark
 
-    def _is_damaged_copy(self, comment: str, stored: str) -> bool:
-        """Whether `comment` is `stored` as a save in a legacy code page leaves it."""
-        if stored.isascii() or (self._sheet.is_unicode and not comment.isascii()):
+    def _may_be_damaged_copy(self, comment: str, stored: str) -> bool:
+        """Whether `comment` could be `stored` as a save in a legacy code page leaves it."""
+        if (
+            stored.isascii()
+            or comment == stored
+            or (self._sheet.is_unicode and not comment.isascii())
+        ):
             return False
         damaged = not comment.isascii() or comment.count("?") > stored.count("?")
         return damaged and NOT_ASCII.sub("", comment) == NOT_ASCII.sub("", stored)

@@ -90,7 +90,7 @@ class Release:
     def unzip(self, name, folder):
         with zipfile.ZipFile(self.folder / name) as archive:
             archive.extractall(folder)
-        return folder
+        return folder / self.name if name == "student.zip" else folder
 
 
 def question(result, name):

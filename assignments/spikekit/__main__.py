@@ -1,77 +1,74 @@
 """`python -m spikekit check` and `python -m spikekit export`, for work done in an editor."""
 
 import argparse
-import os
 import sys
-import warnings
-from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Any
 
 from spikekit.assignment import FOLDER, Assignment
-from spikekit.grader import load_assignment, print_checks
-from spikekit.notebook import experiments
-from spikekit.notebook.export import saved_work, write_zip
-from spikekit.saved.cells import Unreadable
-from spikekit.saved.shell import new_namespace
-from spikekit.saved.statements import execute
-from spikekit.saved.work import Work
+from spikekit.notebook.installation import load_assignment
+from spikekit.saved.finder import Refusal, find_work
+
+SUFFIXES = (".py", ".ipynb")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         "python -m spikekit",
-        description="Check your saved lesson, or make the zip to hand in.",
+        description="Check your saved lesson as grading will, or make the zip to hand in.",
         epilog="Example: python -m spikekit check",
     )
     parser.add_argument("action", choices=["check", "export"])
-    parser.add_argument("names", nargs="*", help="your file, if renamed; functions to check")
+    parser.add_argument("names", nargs="*", help="your file, if there are two; blanks to check")
     options = parser.parse_args()
-    assignment = load_assignment()
-    files = [name for name in options.names if Path(name).suffix in (".py", ".ipynb")]
-    path = Path(files[0]) if files else _find_work(assignment)
+    assignment = load_assignment()  # first, since it names a missing package that these import
+    from spikekit.notebook import cards
+    from spikekit.notebook.checking import check_card
+    from spikekit.notebook.commands import no_such_check
+    from spikekit.notebook.export import export
+    from spikekit.notebook.frontend import say
+    from spikekit.notebook.locating import NotFound, SavedFile
+    from spikekit.notebook.progress import progress_cards
+    from spikekit.notebook.rehearsal import rehearse
+
+    files = [Path(name) for name in options.names if Path(name).suffix.lower() in SUFFIXES]
+    names = [name for name in options.names if Path(name) not in files]
+    if len(files) > 1:
+        parser.error("name one file")
+    if unknown := [name for name in names if name not in assignment.points]:
+        sys.exit(no_such_check(unknown[0], assignment))
     try:
-        work = Work.read(path.name, path.read_bytes())
-    except OSError as error:
-        sys.exit(f"{path}: {error.strerror}.")
-    except Unreadable as error:
-        sys.exit(f"{path} {error}.")
-    print(f"Reading {path.name}")
-    namespace = _run(work)
-    if options.action == "export":
-        print(write_zip(assignment, path, work))
+        saved = SavedFile.read(files[0] if files else _only_work(assignment))
+        say(f"Reading {saved.path.name}")
+        if options.action == "export":
+            cards.show(export(saved, assignment))
+            return
+        rehearsal = rehearse(saved, assignment)
+    except NotFound as reason:
+        sys.exit(f"Not {options.action}ed. {reason}")
+    except KeyboardInterrupt:
+        sys.exit("Interrupted.")
+    checks = [check for check in rehearsal.checks if not names or check.result.name in names]
+    if names:
+        shown = [check_card(check, assignment) for check in checks]
     else:
-        names = [name for name in options.names if name not in files] or list(assignment.points)
-        sys.exit(not print_checks(names, namespace))
+        shown = progress_cards(assignment, checks, rehearsal.findings.written)
+    cards.show([*rehearsal.warnings, *shown])
+    sys.exit(not (checks and all(check.result.passed for check in checks)))
 
 
-def _find_work(assignment: Assignment) -> Path:
-    saved = saved_work(FOLDER, assignment)
-    begun = [path for path, work in saved.items() if work.attempted(assignment.points)]
-    begun = [p for p in begun if not any(saved[o].loads(p.name) for o in saved if o != p)]
-    if len(begun) > 1:
-        sys.exit(f"Name the file you mean: {' or '.join(sorted(path.name for path in begun))}.")
-    return begun[0] if begun else FOLDER / f"{assignment.name}.py"
-
-
-def _run(work: Work) -> dict[str, Any]:
-    """Run the file as grading will: top to bottom, passing over what fails, with no figures."""
-    from spikekit.checks.calls.answering import describe
-
-    os.environ["MPLBACKEND"] = "agg"
-    warnings.simplefilter("ignore")  # such as log(0), which a right answer may take
-    namespace = new_namespace()
-    for place, statement in work.program:
-        problem = statement.error
-        try:
-            if statement.code:
-                with redirect_stdout(None), experiments.handled_by(experiments.skip):
-                    execute(statement.code, statement.text, statement.line, namespace)
-        except (Exception, SystemExit) as error:
-            problem = describe(error, namespace)["summary"]
-        if problem:
-            print(f"Passed over {'the cell at ' * (not statement.code)}{place}: {problem}")
-    return namespace
+def _only_work(assignment: Assignment) -> Path:
+    """The file that grading would choose, if it were given every notebook and script here."""
+    paths = [path for path in FOLDER.iterdir() if path.suffix in SUFFIXES and path.is_file()]
+    try:
+        found = find_work({path.name: path.read_bytes() for path in paths}, assignment)
+        # A backup or a file that cannot be read may be the one that the student means.
+        if not (doubts := found.notes + found.damaged):
+            return FOLDER / found.work.name
+        problem = "More than one file holds work" if found.notes else doubts[0]
+    except Refusal as refusal:
+        problem = str(refusal)
+    names = ", ".join(sorted(path.name for path in paths))
+    sys.exit(f"{problem}. Add the name of your file to the command. The files are: {names}")
 
 
 if __name__ == "__main__":

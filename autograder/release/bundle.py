@@ -1,38 +1,43 @@
-"""Makes the student bundle, and refuses one that gives an answer away."""
-
-import json
+"""Makes what students are given, and refuses anything that gives an answer away."""
 
 from autograder.release import notebooks, otter_tests, packing
-from autograder.release.course import Unit
 from autograder.release.execute import Picture
 from autograder.release.leaks import refuse_leaks_in_file
-from autograder.release.packing import TEMPLATES, Files
+from autograder.release.packing import Files
+from autograder.release.standalone import standalone_notebook
+from autograder.release.unit import Unit
 from spikekit.checks.frozen import FrozenQuestion
 
-STUDENT_PACKAGES = "jupyterlab jupytext matplotlib numpy otter-grader scipy"
+LESSON_PACKAGES = ("matplotlib", "numpy", "otter-grader", "psutil", "scipy")
+EDITOR_PACKAGES = ("jupyterlab", "jupytext")
+# Otter needs nbconvert, and later versions of that need a package that Intel Macs cannot get.
+INTEL_MACS = "nbconvert<7.18; sys_platform == 'darwin' and platform_machine == 'x86_64'"
 
 
-def student_bundle(unit: Unit, tests: list[FrozenQuestion], pictures: list[Picture]) -> Files:
-    readme = (TEMPLATES / "README.txt").read_text("utf-8")
-    readme = readme.replace("TITLE", unit.assignment.title).replace("LESSON", unit.lesson.name)
+def student_release(unit: Unit, tests: list[FrozenQuestion], pictures: list[Picture]) -> Files:
+    """The bundle as a folder and as a zip, the standalone notebook, and the zip of corrections."""
+    name, cells = unit.lesson.name, notebooks.student_cells(unit, pictures)
+    readme = notebooks.template("README.txt", unit)
     if unit.credits:
         readme += "\n## Data\n\n" + "\n\n".join(unit.credits) + "\n"
-    texts = notebooks.student_files(unit, pictures) | {"README.md": readme.encode()}
-    for name, content in texts.items():
-        # A notebook keeps its lines as JSON strings, in sources, outputs and metadata alike.
-        text = _strings(json.loads(content)) if name.endswith(".ipynb") else content.decode()
-        refuse_leaks_in_file(f"student/{name}", text)
-    return {
-        **texts,
+    texts = notebooks.student_files(name, cells) | {"README.md": readme.encode()}
+    refuse_leaks_in_file(f"student/{name}.ipynb", "\n".join(cell.source for cell in cells))
+    for file in (f"{name}.py", "README.md"):
+        refuse_leaks_in_file(f"student/{file}", texts[file].decode())
+    support = {
         **otter_tests.tests_folder(unit, [question.public() for question in tests]),
         **packing.spikekit_for(unit.lesson.text, tests, "spikekit"),
         **{notebooks.target_path(picture): picture.files["png"] for picture in pictures},
         **unit.data,
-        "requirements.txt": packing.requirements(*STUDENT_PACKAGES.split(), *unit.requirements),
     }
-
-
-def _strings(value: object) -> str:
-    if isinstance(value, dict):
-        value = list(value.values())
-    return "\n".join(map(_strings, value)) if isinstance(value, list) else str(value)
+    further = "".join(f"{line}\n" for line in [*unit.requirements, INTEL_MACS]).encode()
+    needs = packing.requirements(*LESSON_PACKAGES) + further
+    bundle = texts | support | {"requirements.txt": packing.requirements(*EDITOR_PACKAGES) + needs}
+    release = {
+        **{f"student/{file}": content for file, content in bundle.items()},
+        "student.zip": packing.zipped({f"{name}/{file}": c for file, c in bundle.items()}),
+        f"{name}_update.zip": packing.zipped(support),
+    }
+    if standalone := standalone_notebook(unit, cells, support | {"requirements.txt": needs}):
+        release[f"{name}_standalone.ipynb"] = standalone
+    return release

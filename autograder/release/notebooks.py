@@ -1,20 +1,28 @@
-"""Turns a version of a lesson into the notebooks and script that people open."""
+"""Turns a version of a lesson into the notebooks, script and page that people open."""
 
 import base64
 import html
+import re
+from datetime import datetime
 from typing import Any
 
 import jupytext
 from nbformat import v4
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
-from autograder.release.course import Unit
+from autograder.prose import to_html
 from autograder.release.execute import Picture, Run
 from autograder.release.lesson import lesson_cells, parse_lesson
 from autograder.release.packing import TEMPLATES, Files
+from autograder.release.unit import Unit
 from autograder.release.versions import solution_version, student_version
+from spikekit.assignment import Assignment
+from spikekit.notebook.cards import counted
 from spikekit.saved.cells import Cell, script_cells
+from spikekit.saved.work import CHECK
 
-NO_ALT_TEXT = "No description has been provided for this image"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -26,54 +34,85 @@ def target_path(picture: Picture) -> str:
 
 
 def student_cells(unit: Unit, pictures: list[Picture]) -> list[Cell]:
-    """The lesson, with a check after each graded blank and a target before each figure."""
+    """The lesson, with points above and a check below each blank, and a target for each figure."""
     lesson = parse_lesson(unit.lesson.path, student_version(unit).text)
-    targets = {picture.name: picture for picture in pictures}
-    cells = [lesson.cells[0], *_template("opening.txt", unit)]
+    targets, points = {picture.name: picture for picture in pictures}, unit.assignment.points
+    facts = _facts(unit.assignment).replace("\n", "\n# ")
+    cells = [lesson.cells[0], *script_cells(template("opening.txt", unit, COURSE_FACTS=facts))]
+    is_predicted = False  # whether the next target would give a prediction away
     for cell in lesson.cells[1:]:
         names = [function.name for function in lesson.functions if function.cell == cell]
-        cells += [_target(targets[name]) for name in names if name in targets]
-        cells += [cell, *unit.cells_after(cell)]
-    return [*cells, *_template("closing.txt", unit)]
+        for picture in (targets[name] for name in names if name in targets):
+            cells.append(_target(picture, is_folded=is_predicted))
+            is_predicted = False
+        after = unit.cells_after(cell)
+        is_predicted |= any(call.source.startswith("grader.predict") for call in after)
+        for name in (name for check in after for name in CHECK.findall(check.source)):
+            number, worth = list(points).index(name) + 1, counted(points[name], "point")
+            cells.append(Cell(False, f"**Exercise {number}: `{name}`** ({worth})"))
+        cells += [cell, *after]
+    return [*cells, *script_cells(template("closing.txt", unit))]
 
 
-def student_files(unit: Unit, pictures: list[Picture]) -> Files:
-    notebook = _notebook(student_cells(unit, pictures))
+def student_files(name: str, cells: list[Cell]) -> Files:
+    notebook = notebook_of(cells)
     only_cells = {"notebook_metadata_filter": "-all", "cell_metadata_filter": "-all"}
     script = jupytext.writes(notebook, {"extension": ".py", "format_name": "percent", **only_cells})
-    name = unit.lesson.name
     return {f"{name}.ipynb": v4.writes(notebook).encode(), f"{name}.py": script.encode()}
 
 
 def solution_files(unit: Unit, run: Run) -> Files:
-    from nbconvert import HTMLExporter
-
     cells = lesson_cells(solution_version(unit).text)
-    notebook = _notebook(cells)
-    code = [(cell, node) for cell, node in zip(cells, notebook.cells, strict=True) if cell.is_code]
-    for count, (cell, node) in enumerate(code, 1):
-        node.execution_count = count
-        if text := run.printed[cell.line]:
-            node.outputs.append(v4.new_output("stream", text=text))
-        node.outputs += [_display(picture) for picture in run.pictures if picture.line == cell.line]
+    notebook, count = notebook_of(cells), 0
+    for cell, node in zip(cells, notebook.cells, strict=True):
+        if cell.is_code:
+            node.execution_count = count = count + 1
+            if text := run.printed[cell.line]:
+                node.outputs.append(v4.new_output("stream", text=text))
+            node.outputs += [_display(p) for p in run.pictures if p.line == cell.line]
+    body = "\n".join(map(_as_html, notebook.cells))
+    page = template("solution.html", unit, TITLE=html.escape(unit.assignment.title), BODY=body)
     name = unit.lesson.name
-    exporter = HTMLExporter()
-    exporter.log.disabled = True  # it cannot be given alt text, and warns that there is none
-    page, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": name}})
-    for picture in run.pictures:
-        page = page.replace(NO_ALT_TEXT, html.escape(picture.alt), 1)
     return {f"{name}.ipynb": v4.writes(notebook).encode(), f"{name}.html": page.encode()}
 
 
-def _template(file: str, unit: Unit) -> list[Cell]:
+def template(file: str, unit: Unit, **fields: str) -> str:
+    """The template's text, with each field's name, in capitals there, replaced by its value."""
+    assignment = unit.assignment
+    usual = {"TITLE": assignment.title, "LESSON": assignment.name, "EDITION": assignment.edition}
+    fields = usual | {"COURSE_FACTS": _facts(assignment)} | fields
     text = (TEMPLATES / file).read_text("utf-8")
-    return script_cells(text.replace("EDITION", unit.assignment.edition))
+    return re.sub("|".join(fields), lambda field: fields[field[0]], text)
 
 
-def _target(picture: Picture) -> Cell:
+def notebook_of(cells: list[Cell]) -> Any:
+    nodes = [
+        (v4.new_code_cell if cell.is_code else v4.new_markdown_cell)(cell.source, id=f"cell-{n}")
+        for n, cell in enumerate(cells)
+    ]
+    return v4.new_notebook(cells=nodes, metadata=METADATA)
+
+
+def _facts(assignment: Assignment) -> str:
+    automatic = sum(assignment.points.values())
+    written = sum(question.points for question in assignment.written)
+    facts = [f"**{assignment.course_name}.**"] if assignment.course_name else []
+    facts.append(f"This assignment is worth {counted(automatic + written, 'point')}.")
+    if written:
+        facts.append(f"A person marks the written questions, which carry {written:g} of them.")
+    if assignment.due:
+        due = datetime.fromisoformat(assignment.due)
+        facts.append(f"It is due on {due:%A} {due.day} {due:%B %Y at %H:%M} ({due:%Z}).")
+    return f"{' '.join(facts)}\n\n{assignment.policy}".strip()
+
+
+def _target(picture: Picture, is_folded: bool) -> Cell:
     alt = picture.alt.replace("[", "(").replace("]", ")").replace("\n", " ")
-    text = "**Target.** The next cell should draw a figure like this one."
-    return Cell(False, f"{text}\n\n![{alt}]({target_path(picture)})")
+    link = f"![{alt}]({target_path(picture)})"
+    if is_folded:
+        text = "<b>Target.</b> Make your prediction, then open this to see what to expect."
+        return Cell(False, f"<details><summary>{text}</summary>\n\n{link}\n\n</details>")
+    return Cell(False, f"**Target.** The next cell should draw a figure like this one.\n\n{link}")
 
 
 def _display(picture: Picture) -> Any:
@@ -81,9 +120,14 @@ def _display(picture: Picture) -> Any:
     return v4.new_output("display_data", data)
 
 
-def _notebook(cells: list[Cell]) -> Any:
-    nodes = [
-        (v4.new_code_cell if cell.is_code else v4.new_markdown_cell)(cell.source, id=f"cell-{n}")
-        for n, cell in enumerate(cells)
-    ]
-    return v4.new_notebook(cells=nodes, metadata=METADATA)
+def _as_html(node: Any) -> str:
+    if node.cell_type == "markdown":
+        return to_html(node.source)
+    parts = [highlight(node.source, PythonLexer(), HtmlFormatter(noclasses=True))]
+    for output in node.outputs:
+        if output.output_type == "stream":
+            parts.append(f"<pre>{html.escape(output.text)}</pre>")
+        else:
+            png, alt = output.data["image/png"], html.escape(output.data["text/plain"])
+            parts.append(f'<img src="data:image/png;base64,{png}" alt="{alt}">')
+    return "\n".join(parts)

@@ -30,12 +30,10 @@ def build_release(out: Path, recording: Path | None, name: str) -> tuple[str, Fi
     from autograder.release import bundle, notebooks  # nbformat is slow to import
 
     targets = [picture for picture in run.pictures if not picture.is_model_answer]
-    student = bundle.student_bundle(unit, tests, targets)
     solved = notebooks.solution_files(unit, run) | unit.supplies.files
     return fingerprint, {
-        **{f"student/{file}": content for file, content in student.items()},
+        **bundle.student_release(unit, tests, targets),
         **{f"solution/{file}": content for file, content in solved.items()},
-        "student.zip": packing.zipped(student),
         "autograder.zip": packing.zipped(autograder),
     }
 

@@ -23,7 +23,7 @@ def test_two_builds_are_byte_identical(release, tmp_path):
 def test_a_release_has_everything_and_students_get_nothing_hidden(built, name):
     release = built(name)
     with zipfile.ZipFile(release.folder / "student.zip") as archive:
-        files = {file: archive.read(file) for file in archive.namelist()}
+        files = {file.removeprefix(f"{name}/"): archive.read(file) for file in archive.namelist()}
     assert {Path(file).parts[0] for file in files} == {
         *(f"{name}.ipynb", f"{name}.py", "tests", "spikekit", "requirements.txt", "README.md")
     }

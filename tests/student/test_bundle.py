@@ -1,4 +1,4 @@
-"""The student bundle, used as a student uses it."""
+"""The files that a build makes for students, used as a student uses them."""
 
 import json
 import os
@@ -10,67 +10,34 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from autograder.errors import UserError
+from autograder.release.simulated import filled_in
 from autograder.release.sources import lesson_names
-from tests.support import code_cell, run, saved
-
-NATS = "def entropy(p):\n    return -sum(x * np.log(x) for x in p if x > 0)"
-
-
-@pytest.fixture
-def folder(release, tmp_path):
-    return release.unzip("student.zip", tmp_path / "my wörk")
+from autograder.release.standalone import standalone_notebook
+from spikekit.saved.cells import Cell
+from tests.student.kernels import Kernel, code_of, terminal
+from tests.support import BIN, run, saved
 
 
-def run_all(notebook, folder, **options):
-    """What each code cell printed."""
-    node = nbformat.reads(json.dumps(notebook), as_version=4)
-    NotebookClient(node, resources={"metadata": {"path": folder}}, **options).execute()
-    outputs = [cell.outputs for cell in node.cells if cell.cell_type == "code"]
-    return ["".join(o.get("text", o.get("evalue", "")) for o in cell) for cell in outputs]
-
-
-def terminal(folder, *arguments, **options):
-    return run(sys.executable, "-m", "spikekit", *arguments, cwd=folder, **options)
+def standalone(release):
+    return (release.folder / f"{release.name}_standalone.ipynb").read_bytes()
 
 
 @pytest.mark.parametrize(
     "name",
-    [pytest.param(n, marks=[pytest.mark.slow] * (n != "05_decoding")) for n in lesson_names()],
+    [pytest.param(n, marks=[pytest.mark.slow] * (n != "03_information")) for n in lesson_names()],
 )
 def test_an_untouched_notebook_runs_to_the_end(built, tmp_path, name):
     release = built(name)
-    printed = run_all(json.loads(release.untouched), release.unzip("student.zip", tmp_path))
-    text = "\n".join(printed)
-    assert all(f"{blank}: not attempted" in text for blank in release.points)
+    notebook = nbformat.reads(release.untouched.decode(), as_version=4)
+    folder = release.unzip("student.zip", tmp_path)
+    NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
+    text, last = json.dumps(notebook), json.dumps(notebook.cells[-1])
     assert "This figure waits for `" in text and "stopped in" not in text
-    assert f"Not attempted: {', '.join(release.points)}, written question 1" in printed[-1]
-
-
-def test_a_renamed_notebook_checks_and_exports_only_a_current_save(release, folder):
-    (folder / "tools.py").write_text("ONE = 1")
-    ista = "def ista(d, s, p, n):\n    x = tools.ONE\n    return d[x, x, x]"
-    notebook = release.notebook(first=["import tools"], entropy=NATS, ista=ista)
-    (folder / "hw (1).ipynb").write_bytes(saved(notebook))
-    (folder / f"{release.name}.ipynb").touch()  # the blank twin is the newest file
-    export = code_cell("grader.export()")
-    unsaved = code_cell(release.right["entropy"])
-    colab = code_cell("import sys\nsys.modules['google.colab'] = sys\ngrader.export()")
-    cells = [cell for cell in notebook["cells"] if not cell["source"].startswith("@")]
-    *printed, exported, _, stale, on_colab = run_all(
-        notebook | {"cells": [*cells, unsaved, export, colab], "nbformat_minor": 4}, folder
-    )
-
-    text = "\n".join(printed)
-    assert "This is the entropy in nats" in text
-    assert "IndexError" in text and "at your line: return d[x, x, x]" in text
-    assert "soft_threshold: passed all" in text and "hidden cases remain" in text
-    assert "It holds hw (1).ipynb, tools.py" in exported
-    assert stale.startswith("Not exported: the `entropy` that is running")
-    assert "Download .ipynb" in on_colab
-    submission = folder / f"{release.name}_submission.zip"
-    assert zipfile.ZipFile(submission).namelist() == ["hw (1).ipynb", "tools.py"]
-    [result] = release.grade({0: {"a.zip": submission.read_bytes()}}).values()
-    assert result.status == "ok" and 0 < result.total < release.full
+    assert "Hand in" in last and "Written question 1: not answered" in last
+    assert "problems" not in last
+    for blank, points in release.points.items():
+        assert f"{blank}: not attempted" in last and f"`{blank}`** ({points:g} point" in text
 
 
 @pytest.mark.parametrize("missing", ["spikekit", "tests"])
@@ -80,16 +47,64 @@ def test_the_first_cell_says_what_is_missing(release, folder, missing):
     assert missing in said and "Unzip all of student.zip" in said and "Traceback" not in said
 
 
-def test_an_editor_user_checks_and_exports_from_the_terminal(release, folder):
+def test_the_zip_holds_one_folder_named_for_its_lesson(release):
+    names = zipfile.ZipFile(release.folder / "student.zip").namelist()
+    assert {name.partition("/")[0] for name in names} == {release.name}
+
+
+def test_an_update_restores_the_checks_and_spares_the_work(release, folder):
     script = folder / f"{release.name}.py"
-    script.write_text(release.script(entropy=NATS) + "\n# %%\nx = = 1\n", "utf-8")
-    said = terminal(folder, "check", succeeds=False)
-    assert "This is the entropy in nats" in said and "SyntaxError" in said
-    script.rename(folder / "mine.py").write_text(release.script(), "utf-8")
+    script.write_text(release.script(), "utf-8")
+    (folder / f"{release.name}.ipynb").unlink()
+    (folder / "tests/entropy.py").write_text("a faulty test")
+    update = release.folder / f"{release.name}_update.zip"
+    run(sys.executable, "-m", "zipfile", "-e", update, ".", cwd=folder)
+    assert script.read_text("utf-8") == release.script() and not list(folder.glob("*.ipynb"))
     assert "entropy: passed" in terminal(folder, "check", "entropy")
-    assert "It holds mine.py" in terminal(folder, "export")
-    submission = (folder / f"{release.name}_submission.zip").read_bytes()
-    assert release.grade({0: {"a.zip": submission}})[0].total == release.full
+
+
+def test_the_standalone_notebook_works_alone_and_grades_like_the_bundle(release, tmp_path):
+    notebook = filled_in(standalone(release), release.right)
+    (tmp_path / "hw.ipynb").write_bytes(saved(notebook))
+    assert "](data:image/png" in str(notebook) and "](spikekit" not in str(notebook)
+    with Kernel(tmp_path) as kernel:
+        said = kernel.run(*code_of(notebook), "grader.export()")
+    assert "entropy: passed" in said and "problems" not in said
+    target = tmp_path / f"{release.name}_submission.zip"
+    results = release.grade({0: {"a.zip": target.read_bytes()}, 1: release.file()})
+    assert results[0].total == release.full and results[0].status == "ok" and not results[0].notes
+    assert results[0].written == results[1].written
+
+
+def test_the_standalone_notebook_is_searched_for_answers(release):
+    cells = [Cell(True, "first"), Cell(False, release.right["ista"])]
+    with pytest.raises(UserError, match="standalone.ipynb.*ista"):
+        standalone_notebook(release.unit, cells, {})
+
+
+def test_the_solution_page_needs_no_network(release):
+    page = (release.folder / "solution" / f"{release.name}.html").read_text("utf-8")
+    assert "<math" in page and '<img src="data:image/png' in page
+    assert "<script" not in page and 'src="http' not in page and "$$" not in page
+
+
+@pytest.mark.slow
+def test_two_lessons_share_a_folder_and_a_kernel(built, release, tmp_path):
+    other = built("01_spike_statistics")
+    other.unzip("student.zip", tmp_path).rename(folder := tmp_path / "another lesson's bundle")
+    with Kernel(folder) as kernel:
+        for lesson in (release, other, release):
+            kernel.run(*code_of(filled_in(standalone(lesson), lesson.right)))
+            blank = next(iter(lesson.points))
+            assert f"{blank}: passed" in kernel.run(f"grader.check('{blank}')")
+
+
+@pytest.mark.slow
+def test_the_standalone_notebook_grades_under_otter_run(release, tmp_path):
+    (tmp_path / "hw.ipynb").write_bytes(saved(filled_in(standalone(release), release.right)))
+    run(BIN / "otter", "run", "-a", release.folder / "autograder.zip", "hw.ipynb", cwd=tmp_path)
+    tests = json.loads((tmp_path / "results.json").read_bytes())["tests"]
+    assert sum(test.get("score", 0) for test in tests) == pytest.approx(release.full)
 
 
 @pytest.mark.slow
@@ -102,9 +117,7 @@ def test_the_bundle_needs_only_its_own_requirements(release, folder):
     env = {"PATH": str(scripts), "HOME": os.environ["HOME"]}  # no LaTeX, no pandoc
     execute = [scripts / "jupyter", "execute", "--output=ran", f"{release.name}.ipynb"]
     run(*execute, cwd=folder, env=env)
-    ran = (folder / "ran.ipynb").read_text()
-    assert ran.count("hidden cases remain") == len(release.points)
-    assert ran.count("image/png") >= 5 and "Everything is attempted" in ran
-    assert zipfile.ZipFile(folder / f"{release.name}_submission.zip").namelist() == [
-        f"{release.name}.ipynb"
-    ]
+    ran, count = (folder / "ran.ipynb").read_text(), len(release.points)
+    assert f"{count} of {count}" in ran and ran.count("image/png") >= 5
+    packed = zipfile.ZipFile(folder / f"{release.name}_submission.zip").namelist()
+    assert packed == [f"{release.name}.ipynb", "export.json"]

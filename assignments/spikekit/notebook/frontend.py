@@ -1,5 +1,6 @@
 """Where the student is working: in a notebook, or in a terminal."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,9 +16,11 @@ def kernel_shell() -> Any:
 
 
 def say(text: str) -> None:
-    """Print, even where the terminal's encoding lacks a letter such as σ."""
+    """Print without control characters. Where the encoding lacks σ, it is spelled as sigma."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    print(text.encode(encoding, "namereplace").decode(encoding))
+    text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
+    text = text.encode(encoding, "namereplace").decode(encoding)
+    print(re.sub(r"\\N\{GREEK \w+ LETTER (\w+)\}", lambda name: name[1].lower(), text))
 
 
 class Interrupted(KeyboardInterrupt):

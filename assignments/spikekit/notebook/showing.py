@@ -12,6 +12,7 @@ import numpy as np
 from spikekit.checks.calls.answering import describe
 from spikekit.notebook.experiments import Experiment, Slider
 from spikekit.notebook.frontend import kernel_shell, naming_interruptions, say
+from spikekit.notebook.installation import load_assignment
 from spikekit.plots import style
 
 WITHOUT_SLIDERS = (
@@ -41,7 +42,6 @@ def _run(experiment: Experiment, arguments: dict[str, Any]) -> str:
 
 
 def _cause(error: Exception, function: Callable[..., None]) -> str:
-    from spikekit.grader import load_assignment
 
     found = describe(error, function.__globals__)
     if isinstance(error, NotImplementedError):

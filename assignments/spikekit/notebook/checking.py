@@ -1,0 +1,119 @@
+"""Checks the definitions that are running now, through otter, and words each result."""
+
+import tempfile
+from collections.abc import Sequence
+from contextlib import chdir
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from spikekit.assignment import TESTS, Assignment
+from spikekit.checks.calls.answering import CallBack, Namespace, answer, describe
+from spikekit.checks.calls.asking import OutOfTime
+from spikekit.checks.calls.codec import Json
+from spikekit.checks.grading import name_causes
+from spikekit.checks.otter_cases import REQUEST, Request
+from spikekit.checks.results import QuestionResult
+from spikekit.notebook.cards import Card, Line, Mark, counted
+from spikekit.running.in_process import within
+from spikekit.running.limits import Limits
+
+NOT_RUN = (
+    "Run the cell that defines it. If you just did, look there for an error or a changed name."
+)
+
+
+@dataclass(frozen=True)
+class Check:
+    result: QuestionResult
+    withheld: int  # hidden cases
+    is_defined: bool = True
+    was_cut_short: bool = False  # so the cases that were not tried say nothing
+
+
+def run_checks(names: Sequence[str], assignment: Assignment, namespace: Namespace) -> list[Check]:
+    """Blanks that a failing one calls are checked too, since the mistake may be theirs."""
+    checks = {name: _check(name, assignment, namespace) for name in names}
+    used = {name for check in checks.values() for name in check.result.uses}
+    for name in used & assignment.points.keys() - checks.keys():
+        checks[name] = _check(name, assignment, namespace)
+    results = {r.name: r for r in name_causes([check.result for check in checks.values()])}
+    return [replace(checks[name], result=results[name]) for name in names]
+
+
+@dataclass
+class _TimedAnswers:
+    """Calls the student's code in their own folder, and gives up at grading's time limit."""
+
+    namespace: Namespace
+    folder: Path = field(default_factory=Path.cwd)
+    overrun: OutOfTime | None = None
+    line: str = ""  # of the student's, when time ran out
+
+    def __call__(self, name: str, request: Json, call_back: CallBack) -> Json:
+        def call() -> Json:
+            try:
+                return answer(self.namespace, name, request, call_back)
+            except KeyboardInterrupt as interrupt:
+                self.line = describe(interrupt, self.namespace)["line"]
+                raise
+
+        if not self.overrun:
+            try:
+                with chdir(self.folder):
+                    return within(Limits.step_seconds, call)
+            except OutOfTime as overrun:
+                self.overrun = overrun
+        raise self.overrun
+
+
+def _check(name: str, assignment: Assignment, namespace: Namespace) -> Check:
+    import otter
+
+    request = Request(answers := _TimedAnswers(namespace))
+    # Otter writes a log in the current folder, and reads any notebook that it finds there.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, chdir(scratch):
+        report = otter.Notebook(tests_dir=str(TESTS)).check(name, global_env={REQUEST: request})
+    if not (result := request.result):
+        raise RuntimeError(f"The check itself failed. Show this to your instructor.\n{report!r}")
+    for needed in assignment.lesson_file.work.bindings.keys() - namespace.keys():
+        if any(f"name '{needed}' is not defined" in case.detail for case in result.cases):
+            hint = f"The cell that defines `{needed}` has not been run. Run the cells above first."
+            result = replace(
+                result, cases=[replace(c, hint=hint) for c in result.cases], mistake=""
+            )
+    if answers.line:
+        result = replace(result, note=f"It was at your line `{answers.line}`.")
+    return Check(result, request.withheld, name in namespace, bool(answers.overrun))
+
+
+def check_card(check: Check, assignment: Assignment) -> Card:
+    result, name = check.result, check.result.name
+    points = assignment.points[name]
+    note = [Line(result.note)] if result.note else []
+    if not check.is_defined:
+        return Card(Mark.OPEN, f"{name}: not run yet.", [Line(NOT_RUN)], points)
+    if not result.attempted:
+        return Card(
+            Mark.OPEN, f"{name}: not attempted.", [Line(result.cases[0].hint), *note], points
+        )
+    if result.passed and name in assignment.values:
+        headline = f"{name}: answer recorded. Whether it is right is decided after you hand in."
+        return Card(Mark.RECORDED, headline, note, points)
+    cases = counted(len(result.cases), "public case")
+    if result.passed:
+        headline = f"{name}: passed {'its' if len(result.cases) == 1 else 'all'} {cases}."
+        if check.withheld:
+            headline += f" Grading adds {counted(check.withheld, 'hidden case')}."
+        return Card(Mark.GOOD, headline, note, points)
+    failed = [case for case in result.cases if not case.passed]
+    case = next((c for c in failed if result.mistake and c.hint == result.mistake), failed[0])
+    lines = [
+        *note,
+        Line(result.mistake or case.hint, "Hint"),
+        Line(case.sentence, "Case"),
+        Line(case.detail, is_verbatim=True),
+    ]
+    outcome = (
+        "failed: it ran out of time" if check.was_cut_short else f"failed {len(failed)} of {cases}"
+    )
+    return Card(Mark.BAD, f"{name}: {outcome}.", [line for line in lines if line.text], points)

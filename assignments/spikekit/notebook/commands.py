@@ -1,0 +1,81 @@
+"""Carries out `grader.check`, `grader.check_all` and `grader.export` for a student."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from spikekit.assignment import Assignment
+from spikekit.checks.calls.answering import Namespace
+from spikekit.notebook import cards
+from spikekit.notebook.cards import Card, Line, Mark
+from spikekit.notebook.checking import check_card, run_checks
+from spikekit.notebook.export import export as export_saved
+from spikekit.notebook.export import refusal_card
+from spikekit.notebook.frontend import kernel_shell, naming_interruptions
+from spikekit.notebook.installation import load_assignment
+from spikekit.notebook.locating import Locator, NotFound
+from spikekit.notebook.progress import progress_cards
+from spikekit.saved.written import read_answers
+
+SAVE_BY_HAND_SECONDS = 45
+
+
+def check(name: str, namespace: Namespace) -> None:
+    with _undisturbed(namespace) as assignment:
+        if name in assignment.points:
+            [found] = run_checks([name], assignment, namespace)
+            cards.show([check_card(found, assignment)])
+        else:
+            cards.show([Card(Mark.BAD, no_such_check(name, assignment))])
+
+
+def check_all(namespace: Namespace, home: Path) -> None:
+    with _undisturbed(namespace) as assignment:
+        tell, written, unread = _replaceable_output(), None, []
+        try:
+            saved = Locator(assignment, namespace, home, tell).find(patience=0)
+            written = read_answers(saved.work, assignment, {})
+        except NotFound:
+            advice = Line("Save this notebook and run this again, or see what the export lists.")
+            unread = [Card(Mark.OPEN, "The written answers could not be read.", [advice])]
+        checks = run_checks(list(assignment.points), assignment, namespace)
+        tell([*progress_cards(assignment, checks, written), *unread])
+
+
+def export(file: str | Path | None, namespace: Namespace, home: Path) -> None:
+    with _undisturbed(namespace) as assignment:
+        tell = _replaceable_output()
+        locator = Locator(assignment, namespace, home, tell)
+        try:
+            saved = locator.named(file) if file else locator.find(SAVE_BY_HAND_SECONDS)
+            tell([Card(Mark.OPEN, f"Running {saved.path.name} from the top, as grading will.")])
+            tell(export_saved(saved, assignment))
+        except NotFound as reason:
+            tell([refusal_card(reason)])
+
+
+def no_such_check(name: str, assignment: Assignment) -> str:
+    return f"There is no check called {name}. The checks are: {', '.join(assignment.points)}."
+
+
+@contextmanager
+def _undisturbed(namespace: Namespace) -> Iterator[Assignment]:
+    """Whatever the student has asked Python and numpy to do about warnings is not for our code."""
+    with (
+        warnings.catch_warnings(action="ignore"),
+        np.errstate(all="ignore"),
+        naming_interruptions(namespace),
+    ):
+        yield load_assignment()
+
+
+def _replaceable_output() -> Callable[[list[Card]], None]:
+    if not kernel_shell():
+        return cards.show
+    from IPython.display import display
+
+    output = display({"text/plain": "Checking."}, raw=True, display_id=True)
+    return lambda shown: output.update(cards.as_output(shown), raw=True)

@@ -1,0 +1,20 @@
+"""Loads the assignment, or says what the student's folder or Python lacks."""
+
+from importlib.util import find_spec
+
+from spikekit.assignment import FILE_NAME, TESTS, Assignment
+
+
+def load_assignment() -> Assignment:
+    if not (TESTS / FILE_NAME).exists():
+        raise SystemExit(
+            "The folder tests is missing. Unzip all of student.zip, so that tests and spikekit "
+            "are next to this file, then run this again."
+        )
+    for name in ("numpy", "scipy", "matplotlib", "otter", "psutil"):
+        if not find_spec(name):
+            raise SystemExit(
+                f"{name} is not installed. Run `pip install -r requirements.txt` (in a notebook, "
+                "`%pip install -r requirements.txt`), then run this again."
+            )
+    return Assignment.from_json((TESTS / FILE_NAME).read_bytes())

@@ -1,0 +1,63 @@
+"""Makes the notebook that needs nothing beside it, for Colab, VS Code or a hub."""
+
+import base64
+import io
+import re
+import tarfile
+
+from nbformat import v4
+
+from autograder.release import notebooks
+from autograder.release.leaks import refuse_leaks_in_file
+from autograder.release.packing import Files
+from autograder.release.unit import Unit
+from spikekit.saved.cells import Cell
+from spikekit.saved.work import MAX_CODE_CHARACTERS
+
+MODULES = ["matplotlib", "numpy", "otter", "psutil", "scipy"]
+COLLAPSED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # for Colab; for the others
+PICTURE_LINK = re.compile(r"(?<=\]\()[^()\s]+\.png(?=\))")
+MOST_PACKED = MAX_CODE_CHARACTERS * 3 // 4  # grading refuses a file with more code than that
+
+
+def standalone_notebook(unit: Unit, cells: list[Cell], files: Files) -> bytes | None:
+    """The student's `cells`, with `files` inside the first. None if they are too large."""
+    notebook = notebooks.notebook_of(cells)
+    set_up = next(node for node in notebook.cells if node.cell_type == "code")
+    set_up.metadata.update(COLLAPSED)
+    set_up.source = notebooks.template(
+        "standalone.txt",
+        unit,
+        DATA_FILES=repr(unit.assignment.data),
+        MODULES=repr([*MODULES, *unit.assignment.packages]),
+    ).rstrip()
+    # What is packed below has been searched already, as part of the bundle.
+    text = "\n".join(node.source for node in notebook.cells)
+    refuse_leaks_in_file(f"{unit.lesson.name}_standalone.ipynb", text)
+
+    inlined = set()
+
+    def inline(link: re.Match[str]) -> str:
+        """Colab shows neither attachments nor files, but it does show a data: address."""
+        if link[0] not in files:
+            return link[0]
+        inlined.add(link[0])
+        return f"data:image/png;base64,{base64.b64encode(files[link[0]]).decode()}"
+
+    for node in notebook.cells:
+        if node.cell_type == "markdown":
+            node.source = PICTURE_LINK.sub(inline, node.source)
+    packed = _packed({n: c for n, c in files.items() if n in unit.data or n not in inlined})
+    if len(packed) > MOST_PACKED:
+        return None
+    set_up.source = set_up.source.replace("PACKED_FILES", packed)
+    return v4.writes(notebook).encode()
+
+
+def _packed(files: Files) -> str:
+    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:xz") as archive:
+        for name, content in sorted(files.items()):
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return base64.b64encode(buffer.getvalue()).decode()

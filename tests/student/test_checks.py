@@ -1,0 +1,121 @@
+"""What a check, the progress cell and a figure say in a notebook."""
+
+import json
+
+import pytest
+
+from tests.student.kernels import NATS, Kernel, code_of
+from tests.support import saved
+
+ENDLESS = "def entropy(p):\n    print('looping', flush=True)\n    while True: p = p"
+
+
+@pytest.fixture(scope="module")
+def folder(release, tmp_path_factory):
+    return release.unzip("student.zip", tmp_path_factory.mktemp("checks"))
+
+
+@pytest.fixture(scope="module")
+def shared_kernel(folder):
+    with Kernel(folder) as kernel:
+        yield kernel
+
+
+@pytest.fixture
+def kernel(shared_kernel, release):
+    """With the untouched lesson's definitions."""
+    shared_kernel.run("%reset -f", *code_of(json.loads(release.untouched)))
+    return shared_kernel
+
+
+def test_a_failure_gives_one_hint_and_leaves_nothing_in_the_folder(kernel, folder, release):
+    before = set(folder.iterdir())
+    strict = "import warnings\nwith warnings.catch_warnings(action='error'):\n    "
+    said = kernel.run(NATS, strict + "grader.check('entropy')")
+    assert said.startswith("entropy: failed") and said.count("Hint:") == 1 and "nats" in said
+    assert f"worth {release.points['entropy']:g} point" in said
+    assert set(folder.iterdir()) == before
+
+
+def test_a_pass_does_not_promise_the_hidden_cases(kernel, release):
+    said = kernel.run(release.right["entropy"], "grader.check('entropy')")
+    assert said.startswith("entropy: passed all") and "hidden cases" in said
+
+
+def test_a_students_text_stays_text_in_a_card(kernel):
+    kernel.run("def entropy(p): raise ValueError('<img src=x>')", "grader.check('entropy')")
+    page = kernel.outputs[0]["data"]["text/html"]
+    assert "&lt;img src=x&gt;" in page and "<img" not in page
+
+
+def test_what_has_not_been_run_is_told_from_what_is_blank(kernel):
+    assert "entropy: not attempted" in kernel.run("grader.check('entropy')")
+    assert "entropy: not run yet" in kernel.run("del entropy", "grader.check('entropy')")
+    said = kernel.run(NATS, "del np", "grader.check('entropy')")
+    assert "The cell that defines `np` has not been run" in said
+
+
+def test_an_endless_loop_is_stopped_once(kernel):
+    shorten = "from spikekit.running.limits import Limits\nLimits.step_seconds = "
+    said = kernel.run(ENDLESS, shorten + "0.3", "grader.check('entropy')")
+    kernel.run(shorten + "5")
+    assert said.count("looping") == 1
+    assert "ran out of time" in said and "while True" in said and "Hint:" in said
+
+
+@pytest.mark.parametrize("cell", ["grader.check('entropy')", "@experiment\ndef f(): entropy(1)"])
+def test_an_interrupt_shows_only_the_students_line(kernel, cell):
+    def interrupt(output):
+        if "looping" in output.get("text", ""):
+            kernel.manager.interrupt_kernel()
+
+    said = kernel.run("from spikekit import experiment", ENDLESS, cell, on_output=interrupt)
+    assert "Interrupted in `entropy`, at: " in said and len(said.split("\n")) <= 3
+
+
+def test_a_figure_names_the_function_or_the_cell_that_stopped_it(kernel):
+    drawing = "@figure(alt='A line.')\ndef line(): [entropy(np.ones(1)) for _ in 'ab']"
+    assert "This figure waits for `entropy`" in kernel.run(drawing)
+    assert "stopped in `entropy`" in kernel.run("def entropy(p): [1 / 0 for _ in p]", drawing)
+    assert "needs `np`, and the cell that defines it" in kernel.run("del np", drawing)
+
+
+def test_a_slider_redraws_an_ordinary_picture(kernel):
+    kernel.run(
+        "import matplotlib.pyplot as plt\nfrom spikekit import Slider, figure\nseen = []",
+        "@figure(alt='A line.', top=Slider('Top', np.linspace(0.1, 1, 10)))\n"
+        "def line(top=0.8):\n    seen.append(top)\n    plt.plot([0, 1 / (top - 0.1)])",
+    )
+    sliders, picture = (output["data"] for output in kernel.outputs)
+    assert picture["text/plain"] == "A line."
+    box = sliders["application/vnd.jupyter.widget-view+json"]["model_id"]
+    kernel.run(
+        "import ipywidgets\nread = ipywidgets.widget_serialization['from_json']\n"
+        f"[slider] = read('IPY_MODEL_{box}', None).children\nslider.index = 9"
+    )
+    [redrawn] = kernel.outputs
+    assert redrawn["data"]["image/png"] != picture["image/png"]
+    assert kernel.run("print(seen, len(slider.options))").strip() == "[0.8, 1.0] 10"
+    assert "ZeroDivisionError" in kernel.run("slider.index = 0")
+
+
+def test_a_long_loop_shows_progress_only_to_a_student(monkeypatch, capsys):
+    from spikekit.notebook import experiments
+
+    monkeypatch.setattr(experiments, "PATIENCE_SECONDS", -1)
+    with experiments.handled_by(experiments.skip):
+        assert [*experiments.with_progress("ab", "Shuffles")] == ["a", "b"]
+    assert not capsys.readouterr().out
+    assert [*experiments.with_progress("ab", "Shuffles")] == ["a", "b"]
+    assert "Shuffles: 1 of 2" in capsys.readouterr().out
+
+
+def test_progress_lists_every_question(release, tmp_path):
+    folder = release.unzip("student.zip", tmp_path)
+    notebook = release.notebook(entropy=NATS, ista=release.unit.answers["ista"].stub)
+    (folder / f"{release.name}.ipynb").write_bytes(saved(notebook))
+    with Kernel(folder) as kernel:
+        said = kernel.run(*code_of(notebook), "grader.check_all()")
+    assert "entropy: failed" in said and "ista: not attempted" in said
+    assert "soft_threshold: passed" in said and "worth up to" in said
+    assert "Written question 1: " in said and "It begins: This is a simulated answer" in said

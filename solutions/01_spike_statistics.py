@@ -17,13 +17,14 @@
 #
 # **You need** Python functions and loops, a little NumPy, and school algebra with logarithms.
 #
-# **Time.** We estimate five hours, with the minutes given in each heading. Two optional parts add
-# 20 minutes. The end of section 7 is a good place to break off.
+# **Time.** We estimate five hours, with the minutes given in each heading. Any part marked optional
+# is extra. The end of section 7 is a good place to break off.
 
 # %%
 import itertools
 import math
 
+import matplotlib.pyplot as plt
 import numpy as np
 import scipy
 
@@ -456,7 +457,22 @@ def combinations_as_sequences():
 # **Worked example.** With $b = 0.2$, how probable is 1 spike in 3 bins? The sequences 100, 010 and
 # 001 each have probability 0.128, so $P(1) = 3 \times 0.128 = 0.384$.
 #
-# Build the pmf from the formula. Some of its values are tiny, so do not round them.
+# Two numbers sum up a distribution. The **mean** is the average value over very many trials. The
+# **variance** is the average *squared* distance from the mean, so it measures spread. Its square
+# root is the **standard deviation**, which has the same unit as the value. If a count is 1 on half
+# the trials and 5 on the rest, its mean is 3, its variance is 4 and its standard deviation is 2.
+#
+# **Predict.** With 20 bins, we raise $b$ from 0 to 1. What does the variance of the count do?
+#
+# - **A.** It rises all the way.
+#   > The mean does. But at $b = 1$ every bin holds a spike, so every trial has the same count.
+# - **B (right).** It rises, then falls.
+#   > The count is certain at $b = 0$ and at $b = 1$, so it can vary only in between.
+# - **C.** It stays the same.
+#   > The number of bins stays the same, but a coin that nearly always lands one way varies less than a fair one.
+
+# %% [markdown]
+# To find out, build the pmf from the formula. Some of its values are tiny, so do not round them.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -487,24 +503,10 @@ def binomial_pmf(k: int, n: int, b: float) -> float:
     return binomial_coefficient(n, k) * b**k * (1 - b) ** (n - k)
 
 
-# %% [markdown]
-# Two numbers sum up a distribution. The **mean** is the average value over very many trials. The
-# **variance** is the average *squared* distance from the mean, so it measures spread. Its square
-# root is the **standard deviation**, which has the same unit as the value. If a count is 1 on half
-# the trials and 5 on the rest, its mean is 3, its variance is 4 and its standard deviation is 2.
-#
-# **Predict.** With 20 bins, we raise the spike probability from 0 to 1. What does the variance of
-# the count do?
-#
-# - It rises all the way
-# - It rises, then falls
-# - It stays the same
-
-
 # %%
 @figure(
-    alt="Binomial distributions for twenty bins move to the right as the spike probability grows. "
-    "Their mean rises in a straight line, while their variance is an arch that peaks at one half."
+    alt="Three binomial distributions for twenty bins, and beside them the mean and the variance "
+    "against the spike probability. The text below describes both curves."
 )
 def binomial_mean_and_variance():
     counts, b_values = np.arange(21), np.linspace(0, 1, 21)
@@ -516,10 +518,11 @@ def binomial_mean_and_variance():
 
 
 # %% [markdown]
-# The mean is $n b$, and the variance is $n b \, (1 - b)$. The variance is greatest at $b = 0.5$,
-# where each flip is hardest to guess. It vanishes at $b = 0$ and $b = 1$, where every trial is the
-# same. Look at the lower left corner of the right-hand panel: when $b$ is small, the variance is
-# almost equal to the mean.
+# The mean is $n b$, so with $b = 0.2$ the counts cluster around 4. (In the code, `@` weights each
+# count by its probability and adds them up.) The variance is $n b \, (1 - b)$. It is greatest at
+# $b = 0.5$, where each flip is hardest to guess. It vanishes at $b = 0$ and $b = 1$, where every
+# trial is the same. Look at the lower left corner of the right-hand panel: when $b$ is small, the
+# variance is almost equal to the mean.
 #
 # ### Written question 1 (2 points)
 #
@@ -624,9 +627,22 @@ def poisson_pmf(k: int, mean: float) -> float:
 
 
 # %% [markdown]
-# How good is the approximation? The **total variation distance** between two distributions is the
-# share of probability that must move to turn one into the other. It is 0 if they are the same, and
-# 1 if they do not overlap.
+# How good is the approximation? We first try just 20 bins. We will flip the coins for 1000 trials,
+# normalise the histogram of counts, and lay your two pmfs over it.
+#
+# **Predict.** For which of these values of $b$ will the Poisson be furthest from the histogram?
+#
+# - **A.** $b = 0.1$
+#   > Spikes are rare here, which is just what the derivation assumed. This is the best fit.
+# - **B.** $b = 0.2$
+#   > This fit is a little worse than at 0.1, but it is still close.
+# - **C (right).** $b = 0.6$
+#   > The Poisson is what remains as $b$ shrinks, so the largest $b$ is furthest from it.
+
+# %% [markdown]
+# To measure the fit, we need a number. The **total variation distance** between two distributions
+# is the share of probability that must move to turn one into the other. It is 0 if they are the
+# same, and 1 if they do not overlap.
 
 
 # %%
@@ -635,22 +651,10 @@ def total_variation(p, q):
     return 1 - np.minimum(p, q).sum()
 
 
-# %% [markdown]
-# We first try just 20 bins. We flip the coins for 1000 trials, normalise the histogram of counts,
-# and lay your two pmfs over it.
-#
-# **Predict.** We try spike probabilities of 0.1, 0.2 and 0.6. For which will the Poisson be
-# furthest from the histogram?
-#
-# - 0.1
-# - 0.6
-# - It will fit all three equally well
-
-
 # %%
 @figure(
-    alt="Histograms of the spikes in twenty bins, for spike probabilities 0.1, 0.2 and 0.6. Once "
-    "normalised, each follows the binomial. The Poisson is close for 0.1 and 0.2, too wide for 0.6."
+    alt="Histograms of the spikes in twenty bins, for spike probabilities 0.1, 0.2 and 0.6, raw and "
+    "normalised, with the binomial and the Poisson drawn over them. The text below compares them."
 )
 def binomial_beside_poisson():
     rng = np.random.default_rng(3)
@@ -861,10 +865,22 @@ def three_kinds_of_variability():
 #
 # ### Intervals
 #
-# The time from one spike to the next is an **interspike interval**, or just *interval*. Your pmf
-# already says what a Poisson neuron's intervals should be. An interval is longer than $t$ exactly
-# when a window of length $t$ after the spike holds no spikes. That has the Poisson probability of
-# $k = 0$, with $\lambda = f t$.
+# The time from one spike to the next is an **interspike interval**, or just *interval*.
+#
+# **Predict.** A Poisson neuron's mean interval is 11 ms, like the receptor's. Which of its
+# intervals are the most common?
+#
+# - **A (right).** Those near 0 ms.
+#   > A spike is equally likely in every bin, but a long interval also needs all the earlier bins to be silent.
+# - **B.** Those near 5 ms.
+#   > A peak here would need something to hold the neuron back just after a spike, and independent coins have no such thing.
+# - **C.** Those near 11 ms.
+#   > The mean need not be the most common value. A few very long intervals balance many short ones.
+
+# %% [markdown]
+# Your pmf already says what a Poisson neuron's intervals should be. An interval is longer than $t$
+# exactly when a window of length $t$ after the spike holds no spikes. That has the Poisson
+# probability of $k = 0$, with $\lambda = f t$.
 #
 # To get the probability of an interval between 4 and 5 ms, take the probability that it is longer
 # than 4 ms, and subtract the probability that it is longer than 5 ms. The next cell does this for
@@ -883,19 +899,10 @@ def receptor_intervals():
     return np.round(np.diff(receptor.load().spike_times) / MILLISECOND, 1)
 
 
-# %% [markdown]
-# **Predict.** A Poisson neuron's mean interval is 11 ms, like the receptor's. Which of its
-# intervals are the most common?
-#
-# - Those near 0 ms
-# - Those near 5 ms
-# - Those near 11 ms
-
-
 # %%
 @figure(
-    alt="The receptor's intervals have none below 3 milliseconds, a peak near 6 and a long tail. "
-    "The Poisson model's are most common at 0, and fall steadily from there."
+    alt="A histogram of the receptor's intervals from 0 to 45 milliseconds, with the Poisson "
+    "model's prediction drawn over it. The text below describes both."
 )
 def real_intervals():
     intervals = receptor_intervals()
@@ -958,22 +965,26 @@ def adding_a_dead_time(dead_time=2):
 #
 # ### Counts
 #
+# **Predict.** The receptor has a refractory period, and its sound keeps changing. What will the
+# Fano factor of its counts be, in windows of 20 ms?
+#
+# - **A (right).** Well below 1.
+#   > The refractory period spaces the spikes out, so each window gets a similar number.
+# - **B.** Close to 1.
+#   > That would be so for independent bins, or if the two effects happened to cancel. Here they do not.
+# - **C.** Well above 1.
+#   > The changing sound does add variance, but here the regular spacing takes away more.
+
+# %% [markdown]
 # The Fano factor needs many counts. We have no repeated trials of this sound, so we cut the ten
 # seconds into successive windows, and treat each one as a trial. Keep in mind that the sound
 # differs from window to window.
-#
-# **Predict.** The receptor has a refractory period, and its sound keeps changing. What will its
-# Fano factor be in windows of 20 ms?
-#
-# - Well below 1
-# - Close to 1
-# - Well above 1
 
 
 # %%
 @figure(
-    alt="The receptor's counts in windows of 20 milliseconds crowd around 2 spikes, with a Fano "
-    "factor of 0.35. A Poisson distribution with the same mean is much wider.",
+    alt="A histogram of the receptor's counts in windows of 20 milliseconds, with the Poisson "
+    "distribution of the same mean drawn over it. The text below compares them.",
     window_ms=Slider("Window (ms)", [1, 2, 5, 10, 20, 50, 100]),
 )
 def real_counts(window_ms=20):
@@ -1105,13 +1116,12 @@ def repeated_trials():
 # slightly lopsided, with a longer tail on the right, as a Poisson distribution with $\lambda = 10$
 # should be.
 #
-# ### Optional: when is a binomial close to a Gaussian? (10 minutes)
+# ### When is a binomial close to a Gaussian? (optional, 10 minutes) <!-- optional: skewness -->
 #
 # The binomial distribution also tends to a Gaussian, but a large mean is not enough. It needs a
 # large *variance*, $n b \, (1 - b)$, which takes many spikes and many silences. **Skewness**, the
 # average of $\big((k - \mu) / \sigma\big)^3$, measures how lopsided a distribution is. It is
-# positive if the longer tail is on the right, and a Gaussian's is 0. In the code, `@` multiplies
-# two arrays entry by entry and adds up the products.
+# positive if the longer tail is on the right, and a Gaussian's is 0.
 
 
 # %%
@@ -1132,7 +1142,7 @@ def binomial_shapes():
 # %% [markdown]
 # With $b = 0.99$ the mean is 99, yet the distribution is as lopsided as with a mean of 1.
 #
-# ### Optional: from the probability of a count to the density of a rate (10 minutes)
+# ### From a count's probability to a rate's density (optional, 10 minutes) <!-- optional: rate_density -->
 #
 # Mind the units when you compare a probability with a density. One more spike adds $1 / T$ to the
 # rate, so each count stands for a strip of rates $1 / T$ wide. The density of the rate is the
@@ -1225,6 +1235,21 @@ def rate_likelihood(k: int, mean_rates: np.ndarray, window: float) -> np.ndarray
 # | 6 Hz | 0.224 | 0.25 | 0.056 | 0.056 / 0.194 = 0.29 |
 # | Total | | 1 | 0.194 | 1 |
 #
+# We will use your function to compare two observations with the same measured rate, 20 Hz: 2 spikes
+# in 0.1 s, and 20 spikes in 1 s. Our prior says that low rates are more common than high ones.
+#
+# **Predict.** Which observation's posterior will the prior pull further below 20 Hz?
+#
+# - **A (right).** 2 spikes in 0.1 s.
+#   > Many rates could have given 2 spikes, so the prior has much to choose from.
+# - **B.** 20 spikes in 1 s.
+#   > A low rate would hardly ever give 20 spikes, and the prior cannot make up for that.
+# - **C.** Both equally.
+#   > The measured rates are equal, but the longer window holds ten times the evidence.
+
+# %% [markdown]
+# Write Bayes' rule for any list of candidates, and the figure after it will tell you.
+#
 # <details><summary>Hint 1</summary>
 #
 # Follow the table from left to right. Each column is one array.
@@ -1256,21 +1281,10 @@ def bayes_rule(likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
     return weights / weights.sum()
 
 
-# %% [markdown]
-# We compare two observations with the same measured rate, 20 Hz: 2 spikes in 0.1 s, and 20 spikes
-# in 1 s. Our prior says that low rates are more common than high ones.
-#
-# **Predict.** Which observation's posterior will the prior pull further below 20 Hz?
-#
-# - 2 spikes in 0.1 s
-# - 20 spikes in 1 s
-# - Both equally
-
-
 # %%
 @figure(
-    alt="Two likelihoods peak at 20 Hz: a broad one for 2 spikes in 0.1 seconds and a narrow one for "
-    "20 spikes in 1 second. A falling prior pulls their posteriors' peaks to 10 Hz and 18 Hz."
+    alt="The likelihood of each rate from 0 to 60 Hz for the two observations, and beside it the "
+    "prior and the two posteriors. The text below describes them."
 )
 def likelihood_and_posterior():
     candidates = np.linspace(0.2, 60, 300)
@@ -1340,6 +1354,103 @@ def which_direction(k=10):
 # - 1 point: two directions share one mean rate, and so one likelihood.
 # - 1 point: the peaks narrow but stay equally high.
 # - 1 point: a neuron whose mean rates at +75° and −75° differ, with that given as the reason.
+
+# %% [markdown]
+# ## 12. Your own analysis (30 minutes)
+#
+# In section 9, the receptor was more regular than a Poisson neuron in windows of up to 100 ms. **Is
+# it more regular on every time scale, up to a second?** This time nobody has written the analysis
+# for you, and there is more than one good way to do it. A person will mark it.
+#
+# You can use any function in this lesson, and these:
+#
+# | Code | What it gives |
+# |---|---|
+# | `cell = receptor.load(1)` | the recording; `receptor.load(2)` is a second one, made with a sound that changes faster |
+# | `cell.spike_times` | every spike's time, in seconds |
+# | `cell.counts(0.05)` | the counts in successive windows of 0.05 s |
+# | `rng = np.random.default_rng(0)` | a random generator |
+# | `plt.plot(x, y, "o-", label="...")` | a line through your points; call it again for another line |
+# | `plt.xlabel("...")`, `plt.ylabel("...")`, `plt.legend()` | labels for the axes and the lines |
+# | `plt.xscale("log")` | an axis on which each factor of ten takes the same room |
+#
+# <details><summary>Hint 1</summary>
+#
+# Get one number for one window first, as `real_counts` does. Then loop over several windows.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# Ten seconds hold only a few long windows, so even a true Poisson neuron will not give exactly 1.
+# Simulate one a few hundred times, with as few windows as the receptor has, to see how far it
+# strays.
+#
+# </details>
+#
+# <details><summary>Hint 3</summary>
+#
+# If a number surprises you, look at the counts that went into it.
+#
+# </details>
+#
+# ### Written question 4 (4 points)
+#
+# Design an analysis of whether the receptor is more regular than a Poisson neuron on every time
+# scale up to 1 s. Make one labelled figure, which also shows what a Poisson neuron could give by
+# chance in a recording of this length. Below it, say what you found, propose a cause, and support
+# that cause with one more measurement from the recording.
+
+# %%
+from spikekit import figure
+
+
+@figure(alt="The receptor's Fano factor against the window. It lies below the range of simulated Poisson neurons up to 200 milliseconds, then rises to 2.3 at one second. For the last five seconds alone, it stays low.")
+def model_analysis_4():
+    cell = receptor.load(1)
+    rng = np.random.default_rng(0)
+    mean_rate = len(cell.spike_times) / cell.duration
+    windows = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0]
+    whole, second_half, chance = [], [], []
+    for window in windows:
+        counts = cell.counts(window).reshape(-1, 1)
+        whole.append(fano_factor(counts)[0])
+        second_half.append(fano_factor(counts[len(counts) // 2 :])[0])
+        # Each column is a Poisson neuron, with as many windows as the receptor.
+        simulated = [simulate_counts(mean_rate, window, len(counts), rng) for _ in range(400)]
+        chance.append(np.percentile(fano_factor(np.column_stack(simulated)), [2.5, 97.5]))
+    low, high = np.transpose(chance)
+
+    plt.fill_between(windows, low, high, color="0.85", label="95% of simulated Poisson neurons")
+    plt.plot(windows, whole, "o-", label="receptor, all 10 s")
+    plt.plot(windows, second_half, "s--", label="receptor, last 5 s")
+    plt.xscale("log")
+    plt.xlabel("window (s)")
+    plt.ylabel("Fano factor")
+    plt.legend()
+    print("Spikes in each second:", cell.counts(1.0).tolist())
+    print(f"Fano factor at 1 s: {whole[-1]:.2f}, or {second_half[-1]:.2f} in the last 5 s")
+    print(f"Poisson neurons at 1 s: {low[-1]:.1f} to {high[-1]:.1f}")
+
+# %% [markdown]
+# **Model answer.** No. The Fano factor is below the range of Poisson neurons from 5 to 200 ms, but it climbs to 1.2 at
+# 0.5 s and 2.3 at 1 s. With only ten windows, chance alone gives about 0.3 to 2, so that last value is
+# only weak evidence of more variance than Poisson. The regularity, however, has clearly gone.
+#
+# The cause is a slow fall in the rate, from 127 spikes in the first second to 78 in the last. The
+# receptor *adapts* to the continuing sound. Early and late windows then have different expected counts,
+# like the two states of the two-state neuron, and long windows feel this most. In the last 5 s, where the
+# rate is nearly steady, the Fano factor at 1 s is 0.19, though that rests on just five counts.
+#
+# Other checks are as good: shuffling the order of the intervals brings the value at 1 s down to about
+# 0.3, and recording 2 shows the same fall in rate and the same rise, to 2.4.
+#
+# **Rubric.**
+#
+# - 1 point: a labelled figure of a measure of regularity over several time scales, reaching about 1 s.
+# - 1 point: a Poisson comparison with the same amount of data, which shows its spread by chance.
+# - 1 point: concludes that the receptor is regular in short windows, but not in those of 0.5 s or more.
+# - 1 point: traces this to the falling rate, with a measurement such as counts over time, part of the recording, or shuffled intervals. The word "adaptation" is not needed.
 
 # %% [markdown]
 # ## Summary

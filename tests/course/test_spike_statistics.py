@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from dataclasses import replace
 from inspect import signature
 from types import SimpleNamespace
 from unittest.mock import Mock
@@ -257,3 +258,21 @@ def test_a_longer_window_narrows_both_peaks_and_a_second_neuron_removes_one(code
     assert long[right].sum() == approx(0.5)
     assert code.bell_tuning(math.radians(150)) < 1
     assert seen(40, 2.0, code.TEST_DIRECTION, short)[right].sum() > 0.999
+
+
+def test_the_falling_rate_hides_the_receptors_regularity_in_long_windows(lesson, code):
+    assert lesson.printed["model_analysis_4"].splitlines() == [
+        "Spikes in each second: [127, 101, 103, 90, 93, 88, 86, 81, 82, 78]",
+        "Fano factor at 1 s: 2.26, or 0.19 in the last 5 s",
+        "Poisson neurons at 1 s: 0.3 to 2.0",
+    ]
+
+    def fano(cell, window):
+        return code.fano_factor(cell.counts(window)[:, None])[0]
+
+    first, second = code.receptor.load(1), code.receptor.load(2)
+    assert (fano(first, 0.5), fano(second, 1.0)) == approx((1.2, 2.4), abs=0.05)
+    assert fano(first, 0.2) < stats.chi2.ppf(0.025, 49) / 49
+    rng, intervals = np.random.default_rng(0), np.diff(first.spike_times, prepend=0)
+    shuffled = [replace(first, spike_times=rng.permutation(intervals).cumsum()) for _ in range(200)]
+    assert np.mean([fano(cell, 1.0) for cell in shuffled]) == approx(0.3, abs=0.05)

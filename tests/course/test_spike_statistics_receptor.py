@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from autograder.release.course import load_unit
 from spikekit.data import receptor
 
 
@@ -45,13 +46,17 @@ def test_the_packed_file_is_small_holds_its_licence_and_needs_no_import():
     assert "nitime" not in sys.modules
 
 
+def test_the_lesson_ships_the_packed_file():
+    assert load_unit("01_spike_statistics").data["spikekit/data/receptor.npz"] == receptor.pack()
+
+
 def test_a_student_needs_only_the_packed_file(tmp_path, monkeypatch):
     def not_installed(name):
         raise receptor.metadata.PackageNotFoundError(name)
 
     packed = receptor.pack()
     monkeypatch.setattr(receptor, "BUNDLED", tmp_path / "receptor.npz")
-    monkeypatch.setattr(receptor, "pack", receptor.pack.__wrapped__)
+    monkeypatch.setattr(receptor, "_pack_once", receptor.pack)
     monkeypatch.setattr(receptor.metadata, "distribution", not_installed)
     with pytest.raises(FileNotFoundError, match="Unzip the assignment again"):
         receptor.load()

@@ -52,12 +52,11 @@ def load(number: int = 1) -> Receptor:
     """Recording 1 or 2. Each call gives new arrays, so changing them does no harm."""
     if number not in _CUTOFFS:
         raise ValueError(f"There are two recordings, 1 and 2, and no recording {number!r}.")
-    with np.load(BUNDLED if BUNDLED.exists() else io.BytesIO(pack())) as arrays:
+    with np.load(BUNDLED if BUNDLED.exists() else io.BytesIO(_pack_once())) as arrays:
         stimulus = arrays[f"stimulus{number}"].astype(float)
         return Receptor(arrays[f"spike_times{number}"], stimulus, _CUTOFFS[number])
 
 
-@functools.cache
 def pack() -> bytes:
     """The file that a bundle holds, made from the data files of the installed nitime package."""
     try:
@@ -78,3 +77,6 @@ def pack() -> bytes:
         arrays[f"spike_times{number}"] = read(f"spike_times{number}") / 1e6
     np.savez(file := io.BytesIO(), allow_pickle=False, licence=licence.encode(), **arrays)
     return file.getvalue()
+
+
+_pack_once = functools.cache(pack)

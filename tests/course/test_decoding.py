@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import io
+import re
 from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -23,7 +24,13 @@ needs_subset = pytest.mark.skipif(
     not SUBSET.exists(), reason="the real recording is not at ../shared/data/steinmetz_subset.npz"
 )
 WITHOUT_RECORDING = {
+    "interface_loop",
     "pipeline",
+    "the_task",
+    "perceptron",
+    "sigmoid",
+    "walking_downhill",
+    "folds",
     "learning_curves",
     "choosing_outside_the_folds",
     "drift_false_alarms",
@@ -67,6 +74,18 @@ def percent(values):
     return 100 * np.array(values)
 
 
+def numbers(text):
+    return [float(number) for number in re.findall(r"(?<![\w.])[-+]?\d+(?:\.\d+)?", text)]
+
+
+def percentages(text):
+    return [float(number) for number in re.findall(r"([\d.]+)%", text)]
+
+
+def lesson_of(run):
+    return SimpleNamespace(**run.globals)
+
+
 def test_the_recording_is_not_loaded_for_grading():
     with patch.object(recording, "load", side_effect=AssertionError):
         assert callable(run_definitions(solution_version(load_unit(NAME)))["shuffle_test"])
@@ -74,86 +93,160 @@ def test_the_recording_is_not_loaded_for_grading():
 
 def test_the_simulated_recording_says_so(simulated):
     assert simulated.printed["the_recording"].startswith("Simulated recording")
+    for name in ("one_neuron", "shuffle_null", "areas", "movement_confound", "when", "choice"):
+        assert simulated.headings[name] == "Simulated recording"
+
+
+def test_the_minutes_add_up_to_seven_hours():
+    rows = re.findall(r"(?m)^# \| \d+\. .* \| (\d+) \|$", load_unit(NAME).lesson.text)
+    assert (len(rows), sum(map(int, rows))) == (11, 7 * 60)
+
+
+def test_worked_examples():
+    assert decoding.count_table(np.array([[[4, 0, 2, 1, 5]]]), 1, 4) == 3
+    counts, y = np.array([0, 1, 3, 2]), np.array([0, 0, 1, 1])
+    assert [decoding.accuracy(counts > k, y) for k in range(4)] == [0.75, 1, 0.75, 0.5]
+    rows, weights = np.array([[4, 1, 2], [4, 2, 2]]), np.array([0.5, -1, 0.25])
+    assert decoding.predict(rows, weights, -1).tolist() == [1, 0]
+    X, y = np.array([[3.0], [1.0]]), np.array([1, 0])
+    assert decoding.log_loss(X, y, np.zeros(1), 2) == pytest.approx(1.127, abs=5e-4)
+    assert np.append(*decoding.logistic_gradient(X, y, np.zeros(1), 0)).tolist() == [-0.5, 0]
+    stepped = decoding.train_logistic(X, y, 0.1, 1)
+    assert decoding.log_loss(X, y, *stepped) == pytest.approx(0.670, abs=5e-4)
+    _, scaled = decoding.standardise(np.array([[2, 5], [6, 5]]), np.array([[10, 7]]))
+    assert scaled.tolist() == [[3, 2]]
+    for bins, windows in {9: 3, 10: 4}.items():
+        scores = decoding.decode_windows(lambda X, y: 0, np.ones((1, 2, bins)), y, 4, 2)
+        assert len(scores) == windows
+    shifted = decoding.shift_null(lambda X, y: y, X, np.repeat([1, 0], 3), np.array([2, 4]))
+    assert shifted.tolist() == [[0, 0, 1, 1, 1, 0], [1, 0, 0, 0, 1, 1]]
 
 
 def test_one_neuron_is_good_and_the_population_better(either):
-    scores = either.locals["cross_validated"]
-    assert 0.85 < scores["single"] < scores["population"]
-    assert scores["population"] > 0.98
-    assert either.locals["one_neuron"]["too_high"] == pytest.approx(0.5, abs=0.05)
+    single, population = percentages(either.printed["cross_validated"])
+    assert 85 < single < population and population > 98
+    drawn = either.plotted["one_neuron"]
+    assert drawn.sweep[drawn.best] == max(drawn.sweep) > drawn.sweep[drawn.k]
+    assert drawn.sweep[-1] == pytest.approx(0.5, abs=0.05)
+    assert percentages(either.printed["held_out_evidence"])[1] >= 98
+
+
+def test_the_same_decoder_overfits_coin_tosses_more_than_true_labels(either):
+    true, tossed = (np.mean(s, axis=0) for s in either.plotted["train_test_gap"].scores.values())
+    assert 0.53 < tossed[0] < 0.58 and tossed[1] == pytest.approx(0.5, abs=0.01)
+    assert true[0] - true[1] < (tossed[0] - tossed[1]) / 2
+
+
+def test_the_sliders_can_halve_the_starting_loss(either):
+    drawn = either.plotted["fitting_by_hand"]
+    assert decoding.log_loss(drawn.counts[:, None], drawn.y, np.array([2.4]), -2.5) < drawn.loss / 2
+
+
+def test_one_learning_rate_settles_at_once_and_another_never(simulated):
+    half = np.array([3.0, 3, 3, 3, 2, 2, 2, 1, -1, -3])
+    X, y = np.append(half, -half)[:, None], np.repeat([1, 0], 10)
+
+    def loss(rate, n_steps):
+        return decoding.log_loss(X, y, *decoding.train_logistic(X, y, rate, n_steps))
+
+    drawn = simulated.plotted["walking_downhill"]
+    assert drawn.path_losses[-1] == pytest.approx(loss(drawn.rate, 10))
+    assert np.all(np.diff(drawn.path, 2) < 0)
+    assert loss(1, 2) == pytest.approx(min(drawn.losses), abs=0.002)
+    assert loss(4, 1) > np.log(2) and loss(4, 10) > min(drawn.losses) + 0.1
 
 
 def test_no_shuffle_or_shift_comes_near_visp(either):
-    shuffled, shifted = either.locals["shuffle_null"], either.locals["shifting_the_recording"]
-    assert shuffled["p"] == 0.05
-    assert 0.51 < shuffled["line"] < 0.58
-    assert shifted["observed"] > max(shifted["null"]) + 0.3
+    drawn = either.plotted["shuffle_null"]
+    assert len(drawn.null) == 200 and "P = 0.005" in either.printed["shuffle_null"]
+    assert drawn.observed > 0.98 and 0.535 < drawn.line < 0.57
+    _, observed, best_shift = percentages(either.printed["shifting_the_recording"])
+    assert observed > best_shift + 30
 
 
-def test_areas_differ_and_one_line_is_too_generous(either):
-    found = either.locals["areas"]
-    scores = dict(zip(found["names"], found["scores"], strict=True))
-    passes = dict(zip(found["names"], np.array(found["p_values"]) <= 0.05 / 8, strict=True))
-    assert found["line"] == either.locals["shuffle_null"]["line"]
+def test_areas_differ_and_the_correction_changes_a_verdict(either):
+    drawn = either.plotted["areas"]
+    scores = dict(zip(drawn.names, drawn.scores, strict=True))
+    one_line, own, corrected = drawn.limits.values()
+    passes = dict(zip(drawn.names, drawn.scores > corrected, strict=True))
+    assert set(one_line) == {either.plotted["shuffle_null"].line}
+    assert np.abs(np.diff([one_line, own, corrected], axis=0)).max() < 0.07
+    first, *runners_up = sorted(scores, key=scores.get, reverse=True)[:3]
+    assert (first, set(runners_up)) == ("VISp", {"VISam", "MD"})
     assert scores["VISp"] > sorted(scores.values())[-2] + 0.2
-    assert found["p_values"][found["names"].index("CA1")] > 0.05
-    assert min(scores.values()) == pytest.approx(0.5, abs=0.03)
-    assert scores["CA1"] < 0.58 and scores["LGd"] < 0.6
-    assert passes["VISp"] and passes["MD"] and not passes["CA1"]
-    assert any(score > found["line"] and not passes[area] for area, score in scores.items())
-    assert list(passes.values()) == list(np.array(found["quick"]) > found["limits"])
+    assert scores["CA1"] == pytest.approx(0.5, abs=0.03) and scores["LGd"] < 0.62
+    assert scores["CA1"] < own[drawn.names.index("CA1")]
+    assert passes["VISp"] and passes["MD"]
+    assert np.any((drawn.scores > np.maximum(one_line, own)) & (drawn.scores <= corrected))
+    verdicts = [row.endswith("passes") for row in either.printed["areas"].splitlines()[1:]]
+    assert verdicts == list(passes.values())
 
 
-def test_fixing_the_response_spares_visp_but_not_md(either):
-    found = either.locals["movement_confound"]
-    overall, *within = np.subtract(found["scores"]["MD"], found["guessing"])
-    assert min(found["scores"]["VISp"]) > 0.95
+def test_fixing_the_action_spares_visp_but_not_md(either):
+    drawn = either.plotted["movement_confound"]
+    overall, *within = np.subtract(drawn.scores["MD"], drawn.guessing)
+    assert min(drawn.scores["VISp"]) > 0.95
     assert overall > 0.08 and np.mean(within) < overall / 2
 
 
 def test_md_keeps_no_lead_in_the_simulated_recording(simulated):
-    found = simulated.locals["movement_confound"]
-    assert np.subtract(found["scores"]["MD"], found["guessing"])[1:].max() < 0.02
+    drawn = simulated.plotted["movement_confound"]
+    assert np.subtract(drawn.scores["MD"], drawn.guessing)[1:].max() < 0.02
 
 
 def test_information_arrives_within_100_ms_then_dips(either):
-    found = either.locals["when"]
-    at = dict(zip(np.round(1000 * found["centres"]), found["scores"], strict=True))
+    drawn = either.plotted["when"]
+    at = dict(zip(np.round(1000 * drawn.centres), drawn.scores, strict=True))
     assert at[50] > 0.9
     assert at[200] < min(at[100], at[300]) - 0.03
     assert all(abs(score - 0.5) < 0.08 for centre, score in at.items() if centre <= -50)
     assert all(score > 0.85 for centre, score in at.items() if centre >= 300)
 
 
-def test_the_left_screen_is_decoded_no_better_than_the_screens_agree(either):
-    found = either.locals["left_stimulus"]
-    assert 0.55 < found["score"] < found["agreement"]
+def test_the_left_screen_beats_luck_only_through_the_right_one(either):
+    agreement, *groups = map(numbers, either.printed["model_analysis_2"].splitlines())
+    (score, p, _), *controls = groups
+    assert 60 <= score <= 65 and score < agreement[0] and p <= 0.01
+    assert agreement[0] == pytest.approx(65, abs=2)
+    assert all(score - guessing < 1.5 for score, _, guessing in controls)
+
+
+def test_the_turn_is_decoded_first_from_visp_and_best_from_visam(either):
+    visp, visam, md = percentages(either.printed["model_analysis_3"])
+    assert 58 < visp < md < visam
+    drawn = either.plotted["choice"]
+    above = dict(zip(np.round(1000 * drawn.centres), drawn.scores > drawn.band[1], strict=True))
+    assert above[50] and not any(beats for centre, beats in above.items() if centre <= -50)
+    assert np.all(drawn.band[0] < 0.5) and np.all(drawn.band[1] > 0.5)
+    lesson = lesson_of(either)
+    response, early = lesson.load().response, {}
+    for area in ("VISp", "VISam", "MD"):
+        X = lesson.table(area, (0, 0.1))[response != 0]
+        early[area] = lesson.scorer(lesson.ridge)(X, (response[response != 0] > 0).astype(int))
+    assert max(early["VISam"], early["MD"]) < 0.6 < early["VISp"]
+
+
+def test_the_most_negative_weight_is_on_the_busiest_neuron(either):
+    lesson = lesson_of(either)
+    X, y = lesson.table("VISp"), lesson.labels()
+    assert lesson.fit(X, y)[0].argmin() == X[y == 0].mean(axis=0).argmax()
+
+
+def test_the_simulated_negative_weight_is_excited_and_lost_on_standardising(simulated):
+    assert numbers(simulated.printed["model_analysis_4"]) == [-0.18, 0.05, 2.8, 4.2]
 
 
 def test_accuracy_rises_with_neurons_and_levels_off(either):
-    found = either.locals["neuron_count"]
-    means = found["scores"].mean(axis=1)
-    gains = np.diff(means) / np.diff(found["sizes"])
-    assert 0.55 < means[0] < 0.67 and means[-1] > 0.9
+    rows = [numbers(row) for row in either.printed["model_analysis_5"].splitlines()]
+    means, reached = ({row[0]: row[column] for row in rows} for column in (1, 2))
+    gains = np.diff([means[size] for size in (1, 2, 5, 10, 20)]) / [1, 3, 5, 10]
+    assert 55 < means[1] < 67 and means[5] < 90 <= means[10]
     assert np.all(gains > 0) and np.all(np.diff(gains) < 0)
-    assert 0 < either.locals["cross_validated"]["population"] - means[-1] < 0.06
-
-
-def test_the_turn_is_decoded_and_first_from_visp(either):
-    found = either.locals["choice"]
-    early = {area: c[np.isclose(found["centres"], 0.05)][0] for area, c in found["curves"].items()}
-    assert min(found["late"].values()) > 0.58
-    assert max(early, key=early.get) == "VISp" and early["VISp"] > 0.6
-
-
-def test_the_extreme_weights_are_on_a_bursting_neuron_and_a_busy_one(either):
-    positive, negative = either.locals["weights_and_psths"]["psths"].values()
-    assert positive[1].max() > 5 * positive[0].max()
-    assert negative[0].mean() > 10
+    assert 18 <= reached[10] <= 23 and reached[20] >= 28
 
 
 def test_there_are_26_windows_when_the_recording_allows(simulated):
-    assert simulated.locals["when"]["centres"] == pytest.approx(np.linspace(-0.35, 0.9, 26))
+    assert simulated.plotted["when"].centres == pytest.approx(np.linspace(-0.35, 0.9, 26))
 
 
 def test_single_precision_moves_a_window_found_by_comparison():
@@ -169,7 +262,7 @@ def test_quoted_intervals(simulated):
 
 
 def test_raw_high_counts_overshoot_and_standardised_ones_do_not(simulated):
-    raw, standardised = simulated.locals["learning_curves"]["losses"].values()
+    raw, standardised = simulated.plotted["learning_curves"].losses.values()
     assert np.median(raw) > 2 * np.log(2)
     assert np.all(np.diff([np.log(2), *standardised]) < 0)
 
@@ -181,9 +274,8 @@ def test_weights_keep_growing_on_separable_trials():
 
 
 def test_choosing_outside_the_folds_inflates_noise(simulated):
-    found = simulated.locals["choosing_outside_the_folds"]
-    assert 0.53 < np.mean(found["outside"]) < 0.59
-    assert np.mean(found["inside"]) == pytest.approx(0.5, abs=0.015)
+    outside, inside = percentages(simulated.printed["choosing_outside_the_folds"])
+    assert 53 < outside < 57 and inside == pytest.approx(50, abs=1.5)
 
 
 def test_the_added_ones_keep_false_alarms_at_five_per_cent():
@@ -196,19 +288,19 @@ def test_the_added_ones_keep_false_alarms_at_five_per_cent():
 
 
 def test_an_indifferent_neuron_gets_a_large_negative_weight(simulated):
-    found = simulated.locals["cancelling_noise"]
-    assert abs(found["correlation"]) < 0.05
-    assert found["weights"][1] / found["weights"][0] == pytest.approx(-1, abs=0.2)
+    _, responsive, correlation, indifferent = numbers(simulated.printed["cancelling_noise"])
+    assert abs(correlation) < 0.05
+    assert indifferent / responsive == pytest.approx(-1, abs=0.2)
 
 
 def test_drift_figure(simulated):
-    independent, blocks, trend = simulated.locals["drift_false_alarms"]["rates"].values()
+    independent, blocks, trend = simulated.plotted["drift_false_alarms"].rates.values()
     assert max(*independent, *blocks[1:], trend[2]) < 0.12
     assert blocks[0] > 0.45 and trend[0] > 0.5 and trend[1] > 0.15
 
 
 def test_drift_with_66_neurons_and_five_folds(simulated):
-    lesson = SimpleNamespace(**simulated.globals)
+    lesson = lesson_of(simulated)
     rng, score = np.random.default_rng(0), lesson.scorer(lesson.ridge)
     blocks = lesson.false_alarms(score, lesson.block_labels, lesson.wandering, 66, 40, rng)
     trend = lesson.false_alarms(score, lesson.rising_labels, lesson.trending, 66, 40, rng)
@@ -218,7 +310,7 @@ def test_drift_with_66_neurons_and_five_folds(simulated):
 
 
 def test_consecutive_folds_help_with_blocks_but_not_with_a_trend(simulated):
-    lesson = SimpleNamespace(**simulated.globals)
+    lesson = lesson_of(simulated)
     rng, in_order = np.random.default_rng(0), SimpleNamespace(permutation=np.arange)
 
     def score(X, y):
@@ -230,41 +322,62 @@ def test_consecutive_folds_help_with_blocks_but_not_with_a_trend(simulated):
 
 
 @needs_subset
-def test_known_values_of_the_real_subset(real):
-    found = real.locals
+def test_what_the_lesson_says_of_the_published_session(real):
     assert real.globals["labels"]().sum() == 173
-    areas = [99.4, 67, 58, 70, 51, 63.5, 55, 60]
-    assert percent(found["areas"]["scores"]) == pytest.approx(areas, abs=0.5)
-    assert percent(found["when"]["scores"][[0, 1, 3]]) == pytest.approx(
-        [96.5, 99.1, 83.5], abs=0.05
-    )
-    assert found["one_neuron"]["neuron"] == 190
-    assert found["cross_validated"]["single"] == pytest.approx(0.976, abs=0.0005)
-    left = [found["left_stimulus"][name] for name in ("score", "agreement")]
-    assert percent(left) == pytest.approx([58.8, 63.5], abs=0.05)
-    titles = ["Neuron 190, weight +0.96", "Neuron 129, weight -0.91"]
-    assert list(found["weights_and_psths"]["psths"]) == titles
-    assert percent([*found["choice"]["late"].values()]) == pytest.approx([63, 79, 68], abs=0.5)
-    confound = found["movement_confound"]
-    assert percent(confound["scores"]["MD"][1:]) == pytest.approx([79, 91, 59], abs=0.6)
-    assert percent(confound["guessing"][1:]) == pytest.approx([70, 80, 55], abs=0.5)
-    assert min(confound["scores"]["VISp"]) > 0.98
-    assert set(real.headings.values()) == {"Recording by Steinmetz et al. (2019)"}
+    assert percentages(real.printed["cross_validated"]) == [97.6, 99.4]
+    assert percentages(real.printed["shifting_the_recording"])[0] == 61
+    assert numbers(real.printed["model_analysis_4"]) == [-0.32, -0.1, 2.6, 2.0]
+    drawn = real.plotted["movement_confound"]
+    assert percent(drawn.guessing[1:]) == pytest.approx([70, 80, 55], abs=0.5)
+    assert np.all(np.greater(drawn.scores["MD"], drawn.guessing))
+    assert set(real.headings.values()) - {""} == {"Recording by Steinmetz et al. (2019)"}
+
+
+def long_trained_score(lesson):
+    """The known values of the real subset come from logistic regression with 1,000 steps."""
+    return lesson.scorer(lambda X, y, new: lesson.predict(new, *lesson.fit(X, y, 1000)))
 
 
 @needs_subset
+def test_known_values_of_the_real_subset(real):
+    lesson = lesson_of(real)
+    session, score = lesson.load(), long_trained_score(lesson)
+    X, y, ids = lesson.table("VISp"), lesson.labels(), session.neuron_ids[session.areas == "VISp"]
+    areas = [score(lesson.table(area), y) for area in lesson.AREAS]
+    assert percent(areas) == pytest.approx([99.4, 67, 58, 70, 51, 63.5, 55, 60], abs=0.5)
+    windows = [score(lesson.table("VISp", (start, start + 0.1)), y) for start in (0, 0.05, 0.15)]
+    assert percent(windows) == pytest.approx([96.5, 99.1, 83.5], abs=0.05)
+    assert ids[lesson.most_selective(X, y)] == 190
+    left = (session.contrast_left > 0).astype(int)
+    assert percent([score(X, left), np.mean(left == y)]) == pytest.approx([58.8, 63.5], abs=0.05)
+    weights, _ = lesson.fit(X, y, 1000)
+    assert ids[[weights.argmax(), weights.argmin()]].tolist() == [190, 129]
+    assert [weights.max(), weights.min()] == pytest.approx([0.96, -0.91], abs=0.005)
+    turned, direction = session.response != 0, (session.response > 0).astype(int)
+    late = [lesson.table(area, (0.25, 0.75))[turned] for area in ("VISp", "VISam", "MD")]
+    turns = [score(counts, direction[turned]) for counts in late]
+    assert percent(turns) == pytest.approx([63, 79, 68], abs=0.5)
+    groups = [session.response == action for action in (-1, 0, 1)]
+    within = [score(lesson.table("MD")[kept], y[kept]) for kept in groups]
+    assert percent(within) == pytest.approx([79, 91, 59], abs=0.6)
+    assert min(score(X[kept], y[kept]) for kept in groups) > 0.98
+
+
+@pytest.mark.slow
+@needs_subset
 def test_200_shuffles_of_the_real_subset(real):
-    lesson, rng = SimpleNamespace(**real.globals), np.random.default_rng(1)
-    score = lesson.scorer(lesson.logistic)
+    lesson, rng = lesson_of(real), np.random.default_rng(1)
+    score = long_trained_score(lesson)
     _, null, p = lesson.shuffle_test(score, lesson.table("VISp"), lesson.labels(), 200, rng)
     assert percent([null.mean(), np.percentile(null, 95)]) == pytest.approx([49.3, 55.0], abs=0.1)
     assert p == 1 / 201
 
 
+@pytest.mark.slow
 @needs_subset
 def test_logistic_regression_on_random_neurons_of_the_real_subset(real):
-    lesson, rng = SimpleNamespace(**real.globals), np.random.default_rng(0)
-    X, y, score = lesson.table("VISp"), lesson.labels(), lesson.scorer(lesson.logistic)
+    lesson, rng = lesson_of(real), np.random.default_rng(0)
+    X, y, score = lesson.table("VISp"), lesson.labels(), long_trained_score(lesson)
     for size, expected in {1: 61, 2: 75, 5: 86.5, 10: 93.5, 20: 97.6}.items():
         scores = percent([score(X[:, rng.permutation(29)[:size]], y) for _ in range(12)])
         # The known value is a mean over a few random draws too, so both have sampling error.
@@ -286,9 +399,11 @@ def test_the_lesson_runs_on_the_full_files_layout_with_areas_missing(tmp_path):
         bin_size=np.float32(0.01),
     )
     (path := tmp_path / "session.zip").write_bytes(file.getvalue())
-    found = run_on(path).locals
+    run = run_on(path)
     path.unlink()
-    assert np.array_equal(found["the_table"]["X"], source.spikes[:12, :, 55:75].sum(axis=2).T)
-    assert found["areas"]["names"] == ["VISp", "CA1"]
-    assert len(found["when"]["scores"]) == 26
-    assert list(found["choice"]["late"]) == list(found["movement_confound"]["scores"]) == ["VISp"]
+    expected = source.spikes[:12, :, 55:75].sum(axis=2).T
+    assert np.array_equal(run.globals["table"]("VISp"), expected)
+    assert run.plotted["areas"].names == ["VISp", "CA1"]
+    assert len(run.plotted["when"].scores) == 26
+    assert list(run.plotted["movement_confound"].scores) == ["VISp"]
+    assert len(percentages(run.printed["model_analysis_3"])) == 1

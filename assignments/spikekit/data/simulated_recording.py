@@ -29,7 +29,7 @@ class Area(NamedTuple):
 AREAS = {
     "VISp": Area(66, 2.0, visual=19.0, movement=0.3),
     "VISam": Area(79, 4.0, visual=1.3, movement=0.8, choice=0.9),
-    "LGd": Area(11, 8.0, visual=1.5),
+    "LGd": Area(11, 8.0, visual=7.0),
     "MD": Area(126, 6.0, movement=5.0, choice=0.7),
     "CA1": Area(50, 4.0),
     "DG": Area(65, 6.0, movement=2.5, choice=0.4),

@@ -10,42 +10,78 @@ from numpy.typing import ArrayLike
 from spikekit.plots import BLACK, BLUE, GREEN, GREY, ORANGE, RED, panels
 
 _SERIES = [(BLUE, "o", ""), (ORANGE, "s", "//"), (GREEN, "^", "..")]  # colour, marker, hatching
-_STEPS = [
-    "Spikes\nneurons × trials × bins",
-    "Count table\ntrials × neurons",
-    "One neuron\nand a threshold",
-    "Train on some trials,\ntest on others",
-    "Population decoder\nlogistic regression",
-    "Cross-validation\ntest every trial once",
-    "Shuffle test\nwhat would luck score?",
-    "Every area,\nevery moment",
-]
 
 
-def pipeline() -> None:
-    ax = panels(height=1.9)
-    ax.figure.set_figwidth(8.6)
-    places = [(column, 1) for column in range(4)] + [(column, 0) for column in (3, 2, 1, 0)]
-    box = {"boxstyle": "round,pad=0.6", "facecolor": "#E3F1FA", "edgecolor": BLUE}
-    texts = [
-        ax.text(*place, step, ha="center", va="center", bbox=box, fontsize=9)
-        for place, step in zip(places, _STEPS, strict=True)
-    ]
-    for before, after in zip(texts, texts[1:], strict=False):
-        ends = {"patchA": before.get_bbox_patch(), "patchB": after.get_bbox_patch()}
-        arrow = {"arrowstyle": "-|>", "color": BLACK, **ends}
-        ax.annotate("", after.get_position(), before.get_position(), arrowprops=arrow)
-    ax.set(xlim=(-0.5, 3.5), ylim=(-0.4, 1.4))
-    ax.axis("off")
+def one_neuron(
+    counts: np.ndarray, y: np.ndarray, k: int, sweep: Sequence[float], best: int, source: str
+) -> None:
+    left, right = panels(2)
+    _by_label(left, counts, y, np.arange(len(sweep) + 1) - 0.5)
+    left.axvline(k + 0.5, color=BLACK, linestyle="--", label="the slider's threshold")
+    left.set(xlabel="spikes in the window", ylabel="trials")
+    left.set_title(f"More than {k} means stimulus: {sweep[k]:.1%} right")
+    right.plot(sweep, "o-", color=GREY, markersize=4)
+    right.plot(best, sweep[best], "*", color=RED, markersize=14, label="your best_threshold")
+    right.axvline(k, color=BLACK, linestyle="--")
+    right.set(xlabel="threshold k", title=f"The best, k = {best}: {sweep[best]:.1%} right")
+    _accuracy_axis(right)
+    for ax in (left, right):
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    _finish(left, source)
 
 
-def one_neuron(counts: np.ndarray, y: np.ndarray, k: int, neuron: int, source: str) -> None:
+def train_test_gap(scores: Mapping[str, ArrayLike], source: str) -> None:
+    """`scores` holds a (training, test) pair of accuracies for each split."""
+    axes = panels(2, sharey=True)
+    for ax, (name, pairs) in zip(axes, scores.items(), strict=True):
+        seen, unseen = np.mean(np.asarray(pairs), axis=0)
+        lines = ax.plot(np.transpose(pairs), color=GREY, linewidth=0.5, alpha=0.4)
+        lines[0].set_label("one split")
+        ax.plot([seen, unseen], "o-", color=BLUE, linewidth=3, label="mean")
+        ax.axhline(0.5, color=BLACK, linestyle=":", label="chance")
+        ax.set_xticks([0, 1], [f"training: {seen:.1%}", f"test: {unseen:.1%}"])
+        ax.set(title=name.capitalize(), xlim=(-0.3, 1.3))
+    _accuracy_axis(axes[0], 0.35)
+    _finish(axes[0], source)
+
+
+def fitting_by_hand(
+    counts: np.ndarray,
+    y: np.ndarray,
+    weight: float,
+    intercept: float,
+    loss: float,
+    score: float,
+    source: str,
+) -> None:
     ax = panels()
-    _by_label(ax, counts, y, np.arange(counts.max() + 2) - 0.5)
-    ax.axvline(k + 0.5, color=BLACK, linestyle="--", label="best threshold")
-    ax.set(xlabel=f"spikes from neuron {neuron} in the window", ylabel="trials")
+    seen, trials = np.unique(counts, return_counts=True)
+    fractions = [y[counts == count].mean() for count in seen]
+    ax.scatter(seen, fractions, 12 + 1.5 * trials, GREY, label="data (larger for more trials)")
+    line = np.linspace(0, counts.max(), 200)
+    ax.plot(line, (1 + np.tanh((intercept + weight * line) / 2)) / 2, color=BLUE, label="decoder")
+    ax.axhline(0.5, color=BLACK, linestyle=":", linewidth=1)
+    ax.set(xlabel="spikes in the window", ylabel="probability of a stimulus", ylim=(-0.08, 1.08))
+    ax.set_title(f"Loss {loss:.3f} nats, accuracy {score:.1%}")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     _finish(ax, source)
+
+
+def walking_downhill(
+    weights: np.ndarray,
+    losses: Sequence[float],
+    path: Sequence[float],
+    path_losses: Sequence[float],
+    rate: float,
+) -> None:
+    ax = panels()
+    ax.plot(weights, losses, color=GREY, label="the loss")
+    ax.plot(path, path_losses, "o-", color=BLUE, linewidth=1, markersize=4, label="your steps")
+    ax.plot(path[0], path_losses[0], "s", color=BLACK, label="start")
+    ax.plot(path[-1], path_losses[-1], "*", color=RED, markersize=13, label="after 10 steps")
+    ax.set(xlabel="weight", ylabel="loss (nats)", xlim=weights[[0, -1]], ylim=(0.3, 1.8))
+    ax.set_title(f"Learning rate {rate:g}: the loss ends at {path_losses[-1]:.3f}")
+    _finish(ax, "A made-up problem with one weight")
 
 
 def evidence(values: ArrayLike, y: np.ndarray, source: str) -> None:
@@ -53,8 +89,8 @@ def evidence(values: ArrayLike, y: np.ndarray, source: str) -> None:
     z = np.asarray(values)
     width = max(np.ptp(z), 1) / 35  # with an edge at zero, so that no bar straddles the boundary
     _by_label(ax, z, y, width * np.arange(z.min() // width, z.max() // width + 2))
-    ax.axvline(0, color=BLACK, linestyle="--", label="decision boundary")
-    ax.set(xlabel="evidence z (log odds of a stimulus)", ylabel="test trials")
+    ax.axvline(0, color=BLACK, linestyle="--", label="the guess changes here")
+    ax.set(xlabel="evidence z", ylabel="test trials")
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     _finish(ax, source)
 
@@ -82,26 +118,21 @@ def shuffle_null(null: ArrayLike, observed: float, line: float, source: str) -> 
 
 
 def areas(
-    names: Sequence[str],
-    logistic: ArrayLike,
-    ridge: ArrayLike,
-    line: float,
-    limits: ArrayLike,
-    source: str,
+    names: Sequence[str], scores: ArrayLike, limits: Mapping[str, np.ndarray], source: str
 ) -> None:
-    left, right = panels(2, height=3.6)
-    left.bar(names, logistic, color=BLUE)
-    left.axhline(line, color=BLACK, linestyle="--", label="95th percentile of VISp's shuffles")
-    left.set_title("Logistic regression, with one rough line")
-    right.bar(names, ridge, color=ORANGE)
-    middles = np.arange(len(names))
-    right.hlines(limits, middles - 0.45, middles + 0.45, BLACK, label="best of an area's shuffles")
-    right.set_title("Ridge, with a corrected limit for each area")
-    for ax in (left, right):
-        _accuracy_axis(ax, 0)
-        ax.set_xlabel("brain area")
-        ax.tick_params("x", labelsize=9)
-    _finish(left, source)
+    axes = panels(3, height=3.6, sharey=True)
+    rows, lengths = np.arange(len(names)), np.asarray(scores)
+    for ax, (title, limit) in zip(axes, limits.items(), strict=True):
+        beats = lengths > limit
+        for kept, colour, name in [(beats, BLUE, "beats it"), (~beats, "white", "does not")]:
+            if kept.any():
+                ax.barh(rows[kept], lengths[kept], 0.7, color=colour, edgecolor=BLUE, label=name)
+        ax.vlines(limit, rows - 0.5, rows + 0.5, RED, linewidth=2.5, label="the limit")
+        ax.set(title=title, xlabel="accuracy", xlim=(0.4, 1.02))
+        ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes[0].set_yticks(rows, names)
+    axes[0].invert_yaxis()
+    _finish(axes[0], source)
 
 
 def confound(
@@ -116,14 +147,16 @@ def confound(
 
 
 def time_course(
-    centres: ArrayLike, curves: Mapping[str, ArrayLike], title: str, source: str
+    centres: ArrayLike, scores: ArrayLike, title: str, source: str, band: Sequence[ArrayLike] | None = None
 ) -> None:
     ax = panels(height=3.6)
-    for (name, curve), (colour, marker, _) in zip(curves.items(), _SERIES, strict=False):
-        ax.plot(centres, curve, color=colour, marker=marker, markersize=4, label=name)
-    ax.axvline(0, color=BLACK, linestyle="--", linewidth=1, label="stimulus onset")
-    ax.axhline(0.5, color=GREY, linestyle=":", label="50%")
-    ax.set(xlabel="centre of the 100 ms window (s from stimulus onset)", title=title)
+    ax.plot(centres, scores, "o-", color=BLUE, markersize=4, label="true labels")
+    if band is None:
+        ax.axhline(0.5, color=GREY, linestyle=":", label="chance")
+    else:
+        ax.fill_between(centres, *band, color=GREY, alpha=0.3, lw=0, label="range of the shuffles")
+    ax.axvline(0, color=BLACK, linestyle="--", linewidth=1, label="stimulus appears")
+    ax.set(xlabel="centre of the 100 ms window (s after the stimulus appears)", title=title)
     _accuracy_axis(ax, 0.35)
     _finish(ax, source)
 
@@ -139,37 +172,6 @@ def false_alarms(rates: Mapping[str, ArrayLike], n_sessions: int) -> None:
     ax.set(ylabel="sessions with a false alarm", ylim=(0, 1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     _finish(ax, f"Simulated neurons that ignore the stimulus, {n_sessions} sessions a group")
-
-
-def weights_and_psths(
-    weights: np.ndarray,
-    edges: ArrayLike,
-    psths: Mapping[str, Sequence[ArrayLike]],
-    window: tuple[float, float],
-    source: str,
-) -> None:
-    first, *others = panels(3)
-    first.bar(np.arange(1, len(weights) + 1), np.sort(weights)[::-1], color=GREY)
-    first.set(xlabel="VISp neurons, in order of weight", ylabel="weight (per spike)")
-    for ax, (title, (blank, stimulus)) in zip(others, psths.items(), strict=False):
-        ax.axvspan(*window, color=GREY, alpha=0.15, linewidth=0, label="counting window")
-        ax.stairs(blank, edges, baseline=None, color=BLUE, label="blank (thin)")
-        ax.stairs(stimulus, edges, baseline=None, color=ORANGE, lw=2.2, label="stimulus (thick)")
-        ax.set(xlabel="time from stimulus onset (s)", ylabel="rate (Hz)", title=title)
-        ax.set_ylim(bottom=0)
-    _finish(first, source)
-
-
-def neuron_count(sizes: Sequence[int], scores: np.ndarray, source: str) -> None:
-    ax = panels()
-    each = np.repeat(sizes, scores.shape[1])
-    ax.semilogx(each, scores.ravel(), "_", color=GREY, label="one random draw")
-    ax.semilogx(sizes, scores.mean(axis=1), "o-", color=BLUE, label="mean")
-    ax.set_xticks(sizes, [str(size) for size in sizes])
-    ax.minorticks_off()
-    ax.set_xlabel("VISp neurons read by the ridge decoder")
-    _accuracy_axis(ax)
-    _finish(ax, source)
 
 
 def _by_label(ax: Any, values: np.ndarray, y: np.ndarray, edges: np.ndarray) -> None:

@@ -17,8 +17,8 @@
 # - ask where and when information is present, and say what the answer does not prove.
 #
 # **You need** NumPy indexing, logarithms and the idea of a slope. No answer from an earlier lesson
-# is used. **Expect** about 7 hours, or 6.5 without the optional parts. Good places to stop are
-# after sections 5 and 9.
+# is used. **Expect** about 7 hours, of which the optional parts take half an hour. Good places to
+# stop are after sections 5 and 9.
 #
 # | Section | Minutes |
 # |---|---|
@@ -187,7 +187,18 @@ def the_recording():
 
 
 # %%
-def count_table():
+def count_table(spikes: np.ndarray, start: int, stop: int) -> np.ndarray:
+    """Count each neuron's spikes on each trial, in one window of time bins.
+
+    Args:
+        spikes: Spike counts, shape (neurons, trials, bins). They may be stored as `uint8`,
+            which holds nothing above 255.
+        start: Index of the window's first bin.
+        stop: Index just past its last bin, with 0 <= start < stop <= bins.
+
+    Returns:
+        Total counts, not rates, shape (trials, neurons). A total may exceed 255.
+    """
     raise NotImplementedError
 
 
@@ -229,7 +240,16 @@ def the_table():
 
 
 # %%
-def accuracy():
+def accuracy(predicted: np.ndarray, actual: np.ndarray) -> float:
+    """Measure how often a decoder is right.
+
+    Args:
+        predicted: The decoder's labels, 0 or 1 (or False or True), shape (trials,).
+        actual: The true labels, 0 or 1, shape (trials,).
+
+    Returns:
+        The fraction of trials on which the two agree, from 0 to 1.
+    """
     raise NotImplementedError
 
 
@@ -263,7 +283,17 @@ def accuracy():
 
 
 # %%
-def best_threshold():
+def best_threshold(counts: np.ndarray, y: np.ndarray) -> int:
+    """Find the best k for the rule "say 1 if the neuron fires more than k spikes".
+
+    Args:
+        counts: One neuron's spike counts, integers, shape (trials,).
+        y: The true labels, 0 or 1, shape (trials,).
+
+    Returns:
+        The whole number k, from 0 up to and including the largest count, whose rule is right on
+        the most trials. If several tie, the smallest.
+    """
     raise NotImplementedError
 
 
@@ -373,9 +403,8 @@ def one_neuron_held_out():
 
 # %%
 @figure(
-    alt="Training and test accuracy of the one-neuron decoder on each of 100 splits, with true "
-    "labels and with coin-toss labels. With true labels both are high and their means are close. "
-    "With coin tosses, training scores are near 55% and test scores near 50%."
+    alt="Training and test accuracy of the one-neuron decoder on each of 100 splits, and their "
+    "means, with true labels and with coin-toss labels."
 )
 def train_test_gap():
     rng = np.random.default_rng(0)
@@ -435,7 +464,18 @@ def perceptron():
 
 
 # %%
-def predict():
+def predict(X: np.ndarray, weights: np.ndarray, bias: float) -> np.ndarray:
+    """Label each trial with a linear decoder.
+
+    Args:
+        X: The table, shape (trials, neurons).
+        weights: One weight for each neuron, shape (neurons,).
+        bias: The constant term of the evidence.
+
+    Returns:
+        Labels, shape (trials,): 1 where the evidence z is above zero, and 0 elsewhere,
+        including where it is exactly zero.
+    """
     raise NotImplementedError
 
 
@@ -502,7 +542,19 @@ def sigmoid():
 
 
 # %%
-def log_loss():
+def log_loss(X: np.ndarray, y: np.ndarray, weights: np.ndarray, bias: float) -> float:
+    """Measure how badly a logistic decoder fits the labels.
+
+    Args:
+        X: The table, shape (trials, neurons).
+        y: The true labels, 0 or 1, shape (trials,).
+        weights: One weight for each neuron, shape (neurons,).
+        bias: The constant term of the evidence.
+
+    Returns:
+        The loss L in nats, a mean over trials. It must be right, with no clipping, for
+        evidence z anywhere from -1000 to 1000.
+    """
     raise NotImplementedError
 
 
@@ -582,7 +634,21 @@ def fitting_by_hand(weight=0.25, intercept=-1.0):
 
 
 # %%
-def logistic_gradient():
+def logistic_gradient(
+    X: np.ndarray, y: np.ndarray, weights: np.ndarray, bias: float
+) -> tuple[np.ndarray, float]:
+    """Find the slope of the loss L with respect to each weight and the bias.
+
+    Args:
+        X: The table, shape (trials, neurons).
+        y: The true labels, 0 or 1, shape (trials,).
+        weights: One weight for each neuron, shape (neurons,).
+        bias: The constant term of the evidence.
+
+    Returns:
+        `(weight_gradient, bias_gradient)`: an array of shape (neurons,) and a number. Both are
+        means over trials, and point uphill.
+    """
     raise NotImplementedError
 
 
@@ -612,7 +678,21 @@ def logistic_gradient():
 
 
 # %%
-def train_logistic():
+def train_logistic(
+    X: np.ndarray, y: np.ndarray, rate: float, n_steps: int
+) -> tuple[np.ndarray, float]:
+    """Fit a logistic decoder by gradient descent, starting with every weight and the bias at zero.
+
+    Args:
+        X: The table, shape (trials, neurons), to be used as it is.
+        y: The true labels, 0 or 1, shape (trials,).
+        rate: The learning rate.
+        n_steps: The number of steps, 1 or more. Each uses all the trials, and moves the weights
+            and the bias together, from the gradient at one point.
+
+    Returns:
+        `(weights, bias)` after the last step: an array of shape (neurons,) and a number.
+    """
     raise NotImplementedError
 
 
@@ -708,7 +788,18 @@ def held_out_evidence():
 
 
 # %%
-def standardise():
+def standardise(X_train: np.ndarray, X_test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Centre and scale each neuron's counts, using statistics of the training trials only.
+
+    Args:
+        X_train: The training table, shape (training trials, neurons).
+        X_test: The test table, shape (test trials, neurons). Both may hold integers.
+
+    Returns:
+        `(Z_train, Z_test)`: floats, with the same shapes. The standard deviation divides by the
+        number of training trials (ddof=0). A neuron that is constant in training is centred in
+        both tables, but not scaled.
+    """
     raise NotImplementedError
 
 
@@ -786,7 +877,28 @@ def folds():
 
 
 # %%
-def cross_validate():
+def cross_validate(
+    fit_predict: Callable[..., np.ndarray],
+    X: np.ndarray,
+    y: np.ndarray,
+    n_folds: int,
+    rng: np.random.Generator,
+) -> float:
+    """Estimate a decoder's accuracy on new trials, testing every trial exactly once.
+
+    Args:
+        fit_predict: `fit_predict(X_train, y_train, X_test)` trains a decoder and returns its
+            labels for the rows of `X_test`. Call it once for each fold, with that fold as the
+            test rows and all the other rows for training.
+        X: The table, shape (trials, neurons). Pass its rows on as they are.
+        y: The true labels, 0 or 1, shape (trials,).
+        n_folds: The number of folds, 2 or more. Trials go to folds at random, and the folds
+            are equal in size but for the few trials left over.
+        rng: The only source of randomness.
+
+    Returns:
+        The mean held-out accuracy, as a fraction. You may average over folds or over trials.
+    """
     raise NotImplementedError
 
 
@@ -882,7 +994,28 @@ def choosing_outside_the_folds():
 
 
 # %%
-def shuffle_test():
+def shuffle_test(
+    score: Callable[..., float],
+    X: np.ndarray,
+    y: np.ndarray,
+    n_shuffles: int,
+    rng: np.random.Generator,
+) -> tuple[float, np.ndarray, float]:
+    """Compare a score with the scores that shuffled labels earn.
+
+    Args:
+        score: `score(X, y)` returns a number; higher is better.
+        X: The table, shape (trials, neurons).
+        y: The true labels, 0 or 1, shape (trials,).
+        n_shuffles: The number of shuffles, 1 or more. Each pairs the same rows with the same
+            labels in a new random order.
+        rng: The only source of randomness.
+
+    Returns:
+        `(observed, null, p)`: the score of the true pairing; the scores of the shuffles, shape
+        (n_shuffles,); and the one-sided p-value. A shuffle that ties with the observed score
+        counts as reaching it, and the true pairing counts as one more shuffle.
+    """
     raise NotImplementedError
 
 
@@ -924,8 +1057,8 @@ def against_luck(X, y, n_shuffles=N_SHUFFLES):
 
 
 @figure(
-    alt="A histogram of 200 accuracies with shuffled labels, gathered around 50%. The accuracy "
-    "with the true labels is a line far to the right, near 100%."
+    alt="A histogram of 200 accuracies with shuffled labels, with lines at their 95th percentile "
+    "and at the accuracy with the true labels."
 )
 def shuffle_null():
     observed, null, p = against_luck(table("VISp"), labels())
@@ -1020,7 +1153,7 @@ def areas():
 # %%
 @figure(
     alt="Accuracy of VISp and MD on all trials and within each action of the mouse, beside the "
-    "score for always guessing the commoner label. VISp stays far above guessing. MD's lead shrinks."
+    "score for always guessing the commoner label."
 )
 def movement_confound():
     y, response = labels(), load().response
@@ -1074,7 +1207,22 @@ def movement_confound():
 
 
 # %%
-def decode_windows():
+def decode_windows(
+    score: Callable[..., float], spikes: np.ndarray, y: np.ndarray, width: int, step: int
+) -> np.ndarray:
+    """Score a decoder in a window that slides along the trial.
+
+    Args:
+        score: `score(X, y)` returns a number, for a count table X of shape (trials, neurons).
+        spikes: Spike counts, shape (neurons, trials, bins). No count in a window exceeds 255.
+        y: The true labels, 0 or 1, shape (trials,).
+        width: The number of bins in a window, at most `bins`.
+        step: The number of bins from the start of one window to the start of the next. The
+            first starts at bin 0.
+
+    Returns:
+        One score for each window that fits wholly within the bins, in order, shape (windows,).
+    """
     raise NotImplementedError
 
 
@@ -1148,7 +1296,21 @@ def when():
 
 
 # %%
-def shift_null():
+def shift_null(
+    score: Callable[..., float], X: np.ndarray, y: np.ndarray, shifts: np.ndarray
+) -> np.ndarray:
+    """Score the table against labels that are shifted in time, as if around a circle.
+
+    Args:
+        score: `score(X, y)` returns a number.
+        X: The table, shape (trials, neurons), with its trials in the order they were run.
+        y: The true labels, 0 or 1, shape (trials,).
+        shifts: Integers from 1 to trials - 1, shape (n_shifts,). A shift s gives the true label
+            of trial i to trial i + s. Labels pushed off the end come back at the start.
+
+    Returns:
+        One score for each shift, in the order of `shifts`, shape (n_shifts,).
+    """
     raise NotImplementedError
 
 
@@ -1159,7 +1321,9 @@ def shifting_the_recording():
     shifts = len(y) * np.arange(1, 20) // 20
     observed, null = scorer(ridge)(X, y), shift_null(scorer(ridge), X, y, shifts)
     print(load().label)
-    print(f"a trial has the same label as the one before on {np.mean(np.diff(y) == 0):.0%} of trials")
+    print(
+        f"a trial has the same label as the one before on {np.mean(np.diff(y) == 0):.0%} of trials"
+    )
     print(f"VISp: {observed:.1%}; best of 19 shifts: {max(null):.1%}")
 
 
@@ -1280,7 +1444,7 @@ def drift_false_alarms():
 # | `labels()` | the labels of the right-hand screen |
 # | `load().contrast_left`, `load().contrast_right` | each trial's contrasts, 0 for blank |
 # | `load().response` | each trial's action: -1 chose right, 0 held still, 1 chose left |
-# | `scorer(ridge)(X, y)` | a cross-validated accuracy |
+# | `scorer(ridge)(X, y)` | a cross-validated accuracy, from counts that are not standardised |
 # | `against_luck(X, y)` | `(observed, null, p)` from 200 shuffles |
 # | `X[kept]`, `X[:, chosen]` | some of the trials, or some of the neurons |
 # | `plt.plot`, `plt.bar`, `plt.xlabel`, `plt.ylabel`, `plt.legend` | Matplotlib's drawing functions |

@@ -4,40 +4,90 @@
 # **Given only the spikes, can you tell what a mouse was shown? And how do you know that you are
 # not fooling yourself?**
 #
-# A brain-computer interface turns spikes into a guess about what its user wants. You will build
-# that step, a *decoder*, from nothing. The decoder is the easy half. The other half is the set of
-# controls that make its score worth believing.
+# A **brain-computer interface** lets a paralysed person move a cursor by intending to. Electrodes
+# record spikes, a **decoder** turns the spikes into a guess about what the person wants, and the
+# cursor moves. In this lesson you will build a decoder from nothing. That is the easy half. The
+# other half is the set of controls that make its score worth believing.
 #
 # **By the end you can**
 #
-# - turn a recording into a table, and train logistic regression on it;
-# - measure accuracy on held-out trials, by cross-validation;
-# - test a score against shuffled labels, and say when that test fails;
+# - turn a recording into a table, and train a model neuron to read it;
+# - measure a decoder's accuracy on trials that it has never seen;
+# - test a score against luck, and say when that test fails;
 # - ask where and when information is present, and say what the answer does not prove.
 #
-# **You need** NumPy indexing, the matrix product `@` and the idea of a derivative. No answer from
-# an earlier lesson is used. **Expect** about four hours.
+# **You need** NumPy indexing, logarithms and the idea of a slope. No answer from an earlier lesson
+# is used. **Expect** about 7 hours, of which the optional parts take half an hour. Good places to
+# stop are after sections 5 and 9.
 #
-# **Conventions.** Rates are in Hz and times in seconds. Trials are the rows of a table. A function
-# leaves its arguments unchanged, and takes randomness only from the `rng` passed in.
+# | Section | Minutes |
+# |---|---|
+# | 1. From spikes to a table | 25 |
+# | 2. One neuron and a threshold | 25 |
+# | 3. Train on some trials, test on others | 15 |
+# | 4. A model neuron that reads the population | 40 |
+# | 5. Learning the weights | 65 |
+# | 6. Cross-validation | 35 |
+# | 7. What would luck score? | 25 |
+# | 8. Which areas carry the information? | 20 |
+# | 9. When does the information arrive? | 20 |
+# | 10. Where shuffling fails | 50 |
+# | 11. Four open exercises | 100 |
+#
+# **Conventions.** Firing rates are in Hz and times in seconds. Trials are the rows of a table. A
+# function leaves its arguments unchanged, and takes randomness only from the `rng` passed in.
+#
+# Each symbol is explained where it first appears. This table is for looking back.
+#
+# | Symbol | Meaning | In code |
+# |---|---|---|
+# | $i$, $j$, $t$ | the number of a trial, a neuron and a time bin | |
+# | $N$ | how many trials there are | `len(y)` |
+# | $n_{jit}$ | spikes of neuron $j$ on trial $i$ in bin $t$ | `spikes` |
+# | $X_{ij}$ | spikes of neuron $j$ on trial $i$ in the whole window | `X` |
+# | $y_i$ | the true label of trial $i$, 0 or 1 | `y` |
+# | $k$ | a threshold on one neuron's count | `k` |
+# | $w_j$, $w_0$ | the weight of neuron $j$, and the intercept | `weights`, `bias` |
+# | $z_i$ | the evidence for label 1 | |
+# | $p_i$ | the decoder's probability that the label is 1 | |
+# | $L$ | the loss | `log_loss` |
+# | $\eta$ (eta) | the learning rate | `rate` |
+# | $\mu_j$, $\sigma_j$ | the mean and standard deviation of neuron $j$'s counts | |
+# | $K$, $M$ | how many folds, and how many shuffles | `n_folds`, `n_shuffles` |
+# | $P$ | the p-value of a test | `p` |
 
 # %%
 import math
 from collections.abc import Callable
 
+import matplotlib.pyplot as plt
 import numpy as np
 import scipy
 
-from spikekit import experiment, figure
+from spikekit import Slider, experiment, figure, with_progress
 from spikekit.data.recording import load
 from spikekit.plots import decoding as plots
+from spikekit.plots import decoding_schematics as schematics
 
 AREAS = ["VISp", "VISam", "LGd", "MD", "CA1", "DG", "MOs", "ACA"]
 WINDOW = (0.05, 0.25)  # seconds after the stimulus appears
 TRAINING_SHARE = 0.706  # 240 of 340 trials
+RATE, N_STEPS = 0.01, 100
 N_FOLDS = 5
-RATE, N_STEPS = 0.01, 1000
-N_SHUFFLES = 19  # raise this to 200 for a finer p-value; sections 6 and 7 are then slower
+N_SHUFFLES = 200
+
+
+# %%
+@figure(
+    alt="A loop of five boxes: the user intends a movement, electrodes record spikes, the spikes "
+    "are counted, a decoder guesses the intention, and the cursor moves, which the user sees."
+)
+def interface_loop():
+    schematics.interface_loop()
+
+
+# %% [markdown]
+# You will build the two shaded boxes, and then test them. Here is the route.
 
 
 # %%
@@ -46,29 +96,49 @@ N_SHUFFLES = 19  # raise this to 200 for a finer p-value; sections 6 and 7 are t
     "test, population decoder, cross-validation, shuffle test, and every area and moment."
 )
 def pipeline():
-    plots.pipeline()
+    schematics.pipeline()
 
 
 # %% [markdown]
 # ## 1. From spikes to a table
 #
-# A mouse sits between two screens. On each trial, each screen shows a striped patch at one of three
-# contrasts, or stays blank. The mouse turns a wheel to choose the side with the higher contrast, or
-# holds still if both are blank. Probes in the left hemisphere record hundreds of neurons. This is
-# the task of Steinmetz and colleagues (2019).
+# In the experiment of Steinmetz and colleagues (2019), a mouse has a screen on each side and a
+# wheel under its paws. On each **trial**, each screen either stays blank or shows a striped patch.
+# The patch's **contrast** says how strongly its stripes stand out: 0.25, 0.5 or 1. The mouse earns
+# water by turning the wheel to choose the side with the higher contrast, or by holding still if
+# both screens are blank. Meanwhile, thin probes in the left half of its brain record hundreds of
+# neurons. One sitting of a few hundred trials is a **session**.
+
+
+# %%
+@figure(
+    alt="Three example trials. A mouse with a wheel faces a left and a right screen. With stripes "
+    "on the right only, it should choose right, and the label is 1. With strong stripes on the "
+    "left and faint ones on the right, it should choose left, and the label is 1. With both "
+    "screens blank, it should hold still, and the label is 0."
+)
+def the_task():
+    schematics.task()
+
+
+# %% [markdown]
+# `load()` gives one session. It is **either a real recording or a simulation of one**, as your
+# instructor chose. The next cell says which, and so does the heading of every figure drawn from it.
+# The checks do not depend on it.
 #
-# `load()` gives one session. It is **either their recording or a simulation of one**, as your
-# instructor chose. The next cell says which, and so does every figure. Your marks do not depend on
-# it.
+# The difference matters when you interpret a result. **A simulation holds only what its programmer
+# put in.** It is good for learning a method, but nothing that you find in it is a finding about the
+# brain. Where this lesson reports what real neurons do, it says "in the published session", which
+# is a real session of 340 trials from that study.
 #
 # | Area | What it is |
 # |---|---|
-# | VISp | primary visual cortex |
-# | VISam | a higher visual area |
-# | LGd | the visual thalamus, between the eye and the cortex |
+# | VISp | primary visual cortex, the first part of the cortex to receive vision |
+# | VISam | a higher visual area, which gets input from VISp |
+# | LGd | the visual thalamus, a relay between the eye and the cortex |
 # | MD | the mediodorsal thalamus, linked to frontal cortex |
-# | CA1, DG | two parts of the hippocampal formation |
-# | MOs, ACA | secondary motor and anterior cingulate cortex |
+# | CA1, DG | two parts of the hippocampal formation, which serves memory and navigation |
+# | MOs, ACA | secondary motor and anterior cingulate cortex, both frontal |
 
 
 # %%
@@ -81,21 +151,39 @@ def the_recording():
 
 
 # %% [markdown]
-# Our question is: **was there a stimulus on the right-hand screen?** A classifier wants the data as
-# a table $X$, with a row for each trial and a column for each neuron, and a list $y$ of right
-# answers, called *labels*. Here $y_i$ is 1 if trial $i$ had a stimulus on the right and 0 if not.
-# We call these *stimulus* and *blank* trials, whatever was on the left.
-# If neuron $j$ fired $s_{jib}$ spikes in bin $b$ of trial $i$, then
+# Our question is: **was there a stimulus on the right-hand screen?** The true answer for trial $i$
+# is its **label** $y_i$, which is 1 for yes and 0 for no. We call these *stimulus* and *blank*
+# trials, whatever was on the left.
 #
-# $$X_{ij} = \sum_{b = \text{start}}^{\text{stop} - 1} s_{jib}.$$
+# The recording gives the number of spikes $n_{jit}$ that neuron $j$ fired on trial $i$ in each
+# 10 ms time **bin** $t$. A decoder wants something simpler: a table $X$ with a row for each trial
+# and a column for each neuron. So we choose a **window**, a run of bins, and add them up:
+#
+# $$X_{ij} = \sum_{t = \text{start}}^{\text{stop} - 1} n_{jit}.$$
+#
+# **Worked example.** On one trial, a neuron's bins hold `[4, 0, 2, 1, 5]`. With `start=1` and
+# `stop=4`, the window takes bins 1, 2 and 3, so its entry is $0 + 2 + 1 = 3$. A recording of shape
+# (2 neurons, 7 trials, 5 bins) gives a table of shape (7, 2).
 #
 # Two traps wait here.
 #
-# - **Choose windows by whole bin numbers.** A test such as `times >= 0.05` is at the mercy of
-#   rounding. With a 10 ms width stored in single precision, it moves our window by a whole bin.
-#   `recording.bins` turns seconds into bin numbers for you.
-# - **Small integers overflow.** The counts are stored as `uint8` to save space. Add them one at a
-#   time with `+` and the total wraps round after 255.
+# - **Small integers overflow.** To save space, the counts are stored as `uint8`, a type that holds
+#   only 0 to 255. Add them one at a time with `+`, and the total wraps round to 0 after 255.
+# - **Times are rounded.** A test such as `times >= 0.05` can gain or lose a whole bin through a
+#   rounding error. That is why your function takes whole bin numbers.
+#
+# <details><summary>Hint 1</summary>
+#
+# The axes of `spikes` are numbered 0 (neurons), 1 (trials) and 2 (bins). Which one should you cut
+# down to the window, and which should have gone after you add up?
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# `np.sum` takes an `axis`, and is safe from overflow. Print the shape of your result: if the
+# neurons are the rows, `.T` swaps rows and columns.
+#
+# </details>
 
 
 # %%
@@ -122,6 +210,7 @@ def table(area, window=WINDOW):
 
 
 def labels():
+    """1 for each trial with a stimulus on the right, and 0 for the others."""
     return np.where(load().contrast_right > 0, 1, 0)
 
 
@@ -139,12 +228,15 @@ def the_table():
 
 
 # %% [markdown]
+# Each printed row is the start of one trial: the counts of the first 15 VISp neurons, from 50 to
+# 250 ms after the stimulus appeared. About half of the trials have each label, so guessing would be
+# right about half of the time. That level is called **chance**.
+#
 # ## 2. One neuron and a threshold
 #
-# A decoder is any rule that turns a row of the table into a guess $\hat y_i$. Its **accuracy** is
-# the fraction of trials on which $\hat y_i = y_i$. The simplest decoder reads one neuron, and says
-# "stimulus" if it fired more than $k$ spikes. It has one number to learn, so you can try every
-# value.
+# A decoder is any rule that turns a row of the table into a guess at its label. Its **accuracy** is
+# the fraction of trials on which the guess is right. The guesses `[1, 0, 0, 1]` against the labels
+# `[1, 0, 1, 1]` have an accuracy of 0.75.
 
 
 # %%
@@ -159,6 +251,35 @@ def accuracy(predicted: np.ndarray, actual: np.ndarray) -> float:
         The fraction of trials on which the two agree, from 0 to 1.
     """
     return float(np.mean(predicted == actual))
+
+
+# %% [markdown]
+# The simplest decoder reads one neuron, and says "stimulus" if it fired more than $k$ spikes. The
+# **threshold** $k$ is the only number to learn, so you can try every value.
+#
+# **Worked example.** Four trials have the counts `[0, 1, 3, 2]` and the labels `[0, 0, 1, 1]`.
+#
+# | $k$ | guesses | accuracy |
+# |---|---|---|
+# | 0 | `[0, 1, 1, 1]` | 0.75 |
+# | 1 | `[0, 0, 1, 1]` | 1 |
+# | 2 | `[0, 0, 1, 0]` | 0.75 |
+# | 3 | `[0, 0, 0, 0]` | 0.5 |
+#
+# The best threshold is 1.
+#
+# <details><summary>Hint 1</summary>
+#
+# Comparing an array with a number gives an array of `True` and `False`. Your `accuracy` accepts
+# those as guesses.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# Build the last column of the table above as a list. You want the *position* of its largest entry,
+# and the first one if there is a tie. Remember that `range` stops one short.
+#
+# </details>
 
 
 # %%
@@ -177,6 +298,12 @@ def best_threshold(counts: np.ndarray, y: np.ndarray) -> int:
     return int(np.argmax(scores))
 
 
+# %% [markdown]
+# The next figure tries this on the VISp neuron whose count rises most clearly with the stimulus.
+# **Move the slider** from 0 upwards. Which trials does the rule get wrong when $k$ is too low, and
+# which when it is too high?
+
+
 # %%
 def most_selective(X, y):
     """The column whose count rises most with the label, relative to its spread."""
@@ -184,25 +311,28 @@ def most_selective(X, y):
     return np.argmax(rise / X.std(axis=0).clip(min=1e-9))
 
 
+def selective_counts():
+    """The counts of the most selective VISp neuron, one for each trial."""
+    X = table("VISp")
+    return X[:, most_selective(X, labels())].astype(int)
+
+
 @figure(
-    alt="Histograms of one neuron's spike count, low on blank trials and higher on stimulus "
-    "trials, with a threshold between them."
+    alt="Left: histograms of one neuron's count, low on blank trials and higher on stimulus "
+    "trials, cut by a threshold. Right: accuracy against the threshold. It peaks at a few spikes "
+    "and falls to about 50% for high thresholds.",
+    k=Slider("Threshold k (spikes)", range(16)),
 )
-def one_neuron():
-    X, y = table("VISp"), labels()
-    column = most_selective(X, y)
-    counts = X[:, column].astype(int)
-    k = int(best_threshold(counts, y))
-    best, too_high = accuracy(counts > k, y), accuracy(np.zeros_like(y), y)
-    neuron = load().neuron_ids[load().areas == "VISp"][column]
-    print(f"neuron {neuron}, k = {k}: {best:.1%} correct; k = {counts.max()}: {too_high:.1%}")
-    plots.one_neuron(counts, y, k, neuron, load().label)
+def one_neuron(k=5):
+    counts, y = selective_counts(), labels()
+    sweep = [accuracy(counts > each, y) for each in range(max(counts.max(), 15) + 1)]
+    plots.one_neuron(counts, y, k, sweep, int(best_threshold(counts, y)), load().label)
 
 
 # %% [markdown]
-# One well-chosen neuron is right on most trials. Its errors come from where the two histograms
-# overlap. Set the threshold too high and the rule always says "blank", which is right about half
-# the time.
+# With its best threshold, one well-chosen neuron is right on most trials. Its errors come from
+# where the two histograms overlap, and no threshold can remove those. A very high threshold always
+# says "blank", and so falls to chance.
 #
 # But we picked the neuron and the threshold by looking at these trials, and then scored the rule on
 # the same trials. Some of that score may be luck that will not happen again.
@@ -210,34 +340,13 @@ def one_neuron():
 # ## 3. Train on some trials, test on others
 #
 # The remedy is the first rule of machine learning: **make every choice on training trials, and
-# measure on test trials that had no part in it.** A test score is still an estimate from a sample,
-# so we print its exact 95% binomial interval too.
+# measure on test trials that had no part in it.** Test trials are also called *held-out* trials.
+#
+# Every decoder from here on has the form of `best_neuron` below. It takes the training rows, their
+# labels and the test rows, and returns its guesses for the test rows. It never sees their labels.
 
 
 # %%
-def train_and_test():
-    """Trial numbers for one random split."""
-    order = np.random.default_rng(0).permutation(len(labels()))
-    return np.split(order, [round(TRAINING_SHARE * len(order))])
-
-
-def interval(right, total):
-    """The exact (Clopper-Pearson) 95% interval for an accuracy."""
-    low = scipy.special.betaincinv(right, total - right + 1, 0.025) if right else 0.0
-    high = scipy.special.betaincinv(right + 1, total - right, 0.975) if right < total else 1.0
-    return low, high
-
-
-def report(decoder, X, y):
-    """Print a decoder's accuracy on its training trials and on held-out ones."""
-    train, test = train_and_test()
-    seen = accuracy(decoder(X[train], y[train], X[train]), y[train])
-    unseen = accuracy(decoder(X[train], y[train], X[test]), y[test])
-    low, high = interval(round(unseen * len(test)), len(test))
-    print(f"{len(train)} training trials: {seen:.1%}")
-    print(f"{len(test)} test trials: {unseen:.1%} (95% interval {low:.1%} to {high:.1%})")
-
-
 def best_neuron(X_train, y_train, X_test):
     """Choose a neuron and its threshold on the training trials, then label the test trials."""
     X_train, y_train, X_test = map(np.asarray, (X_train, y_train, X_test))
@@ -246,28 +355,113 @@ def best_neuron(X_train, y_train, X_test):
     return np.where(X_test[:, column] > k, 1, 0)
 
 
+def train_and_test(seed=0):
+    """The numbers of the training trials and of the test trials, for one random split."""
+    order = np.random.default_rng(seed).permutation(len(labels()))
+    return np.split(order, [round(TRAINING_SHARE * len(order))])
+
+
+def report(guesses, y, train, test):
+    """Print the accuracy of these guesses on the training trials and on the test trials."""
+    seen, unseen = accuracy(guesses[train], y[train]), accuracy(guesses[test], y[test])
+    low, high = interval(round(unseen * len(test)), len(test))
+    print(f"{len(train)} training trials: {seen:.1%}")
+    print(f"{len(test)} test trials: {unseen:.1%} (95% interval {low:.1%} to {high:.1%})")
+
+
+def interval(right, total):
+    """The exact (Clopper-Pearson) 95% confidence interval for an accuracy."""
+    low = scipy.special.betaincinv(right, total - right + 1, 0.025) if right else 0.0
+    high = scipy.special.betaincinv(right + 1, total - right, 0.975) if right < total else 1.0
+    return low, high
+
+
 @experiment
 def one_neuron_held_out():
-    report(best_neuron, table("VISp"), labels())
+    X, y = table("VISp"), labels()
+    train, test = train_and_test()
+    report(best_neuron(X[train], y[train], X), y, train, test)
 
 
 # %% [markdown]
-# On average a decoder does better on its training trials, and the gap grows with the number of
-# things it is free to choose. One split measures that gap poorly. A score of 86 out of 100 has an
-# interval from 77.6% to 92.1%, and even 100 out of 100 reaches down to 96.4%. The test score can
-# beat the training score by chance.
+# A test score is an estimate from a sample, so it comes with a **95% confidence interval**: the
+# range of true accuracies that could plausibly have given it. With so few trials the range is wide.
+# A score of 86 out of 100 has an interval from 77.6% to 92.1%, and even 100 out of 100 reaches down
+# to 96.4%. One split therefore says little about the gap between training and test scores.
 #
-# Every decoder from here on has the form of `best_neuron`. It takes training rows, their labels and
-# test rows, and returns labels for the test rows. It never sees the test labels.
+# To see that gap properly, we average over 100 splits. We do it once with the true labels, and once
+# with labels made by tossing a coin, which no neuron can know.
 #
-# ## 4. A decoder that reads the whole population
+# **Predict.** With coin-toss labels, what will `best_neuron` score on average?
 #
-# Give neuron $j$ a weight $w_j$, and add a bias $b$. The **evidence** on trial $i$ is
+# - **A.** About 50% on both the training and the test trials.
+#   > That would hold for a rule fixed in advance. This rule is chosen to suit the training trials.
+# - **B (right).** Above 50% on the training trials, and about 50% on the test trials.
+#   > It picks whichever neuron happens to match the training tosses, and new tosses do not follow.
+# - **C.** Above 50% on both.
+#   > Nothing in the spikes can foretell a coin that the decoder has not seen.
+
+
+# %%
+@figure(
+    alt="Training and test accuracy of the one-neuron decoder on each of 100 splits, and their "
+    "means, with true labels and with coin-toss labels."
+)
+def train_test_gap():
+    rng = np.random.default_rng(0)
+    X, true_labels = table("VISp"), labels()
+    scores = {"true labels": [], "coin-toss labels": []}
+    for seed in range(100):
+        train, test = train_and_test(seed)
+        for name, y in zip(scores, [true_labels, rng.integers(0, 2, len(X))], strict=True):
+            guesses = best_neuron(X[train], y[train], X)
+            scores[name].append([accuracy(guesses[part], y[part]) for part in (train, test)])
+    plots.train_test_gap(scores, load().label)
+
+
+# %% [markdown]
+# With coin tosses there is nothing to find, and yet the training score is several points above 50%.
+# Among so many neurons, one always happens to match the training labels a little. That match is an accident,
+# so the test score is at chance. Learning the accidents of the training trials is called
+# **overfitting**.
 #
-# $$z_i = b + \sum_j X_{ij} w_j,$$
+# With the true labels, the average gap is much smaller, although the decoder has just the same
+# freedom. A strong signal decides the choice of neuron, and leaves little for accidents to decide.
+# So you cannot tell the size of the gap from the decoder alone. You have to measure it.
 #
-# and the decoder says "stimulus" if $z_i > 0$. Weighted inputs, a sum and a threshold make a model
-# neuron. This one is Rosenblatt's perceptron (1958), an ancestor of the units in deep networks.
+# ## 4. A model neuron that reads the population
+#
+# Why listen to only one neuron? Let them all vote. Each spike of neuron $j$ counts as $w_j$ votes,
+# where $w_j$ is the neuron's **weight**. A positive weight votes for "stimulus", and a negative one
+# votes against. A constant $w_0$, the **intercept**, sets how many votes are needed. The total on
+# trial $i$ is the **evidence**,
+#
+# $$z_i = w_0 + \sum_j X_{ij} w_j,$$
+#
+# and the decoder says "stimulus" if $z_i > 0$. (In code the intercept is named `bias`, as is usual
+# in machine learning. It has nothing to do with the bias of an estimate.)
+#
+# This is a cartoon of a real neuron. Spikes arrive at synapses, some excitatory and some
+# inhibitory, some strong and some weak. The cell adds them up, and fires if the sum is large
+# enough. The cartoon is called a **perceptron** (Rosenblatt, 1958). The deep networks of artificial
+# intelligence are built from many layers of similar units.
+
+
+# %%
+@figure(
+    alt="A perceptron. Three counts, 4, 1 and 2, are multiplied by the weights 0.5, -1 and 0.25, "
+    "and added to an intercept of -1. The evidence, 0.5, is above zero, so the guess is 1."
+)
+def perceptron():
+    schematics.perceptron()
+
+
+# %% [markdown]
+# **Worked example.** In the picture, $z = -1 + 4 \times 0.5 + 1 \times (-1) + 2 \times 0.25 = 0.5$,
+# so the guess is 1. Had the second neuron fired twice, $z$ would be $-0.5$ and the guess 0.
+#
+# NumPy's **matrix product** `@` does the multiplying and adding. A table of shape (trials, neurons)
+# `@` an array of shape (neurons,) gives one weighted sum for each row, with shape (trials,).
 
 
 # %%
@@ -287,18 +481,65 @@ def predict(X: np.ndarray, weights: np.ndarray, bias: float) -> np.ndarray:
 
 
 # %% [markdown]
-# Which weights? Accuracy is a poor guide, because a small change in a weight seldom changes any
-# guess. **Logistic regression** reads the evidence as a probability that the label is 1,
+# ### A score for the weights
 #
-# $$p_i = \frac{1}{1 + e^{-z_i}},$$
+# Which weights are best? Accuracy is a poor guide, because a small change in a weight seldom
+# changes any guess. We need a score that notices every small improvement. **Logistic regression**
+# gets one by turning the evidence into a probability that the label is 1:
 #
-# and minimises the **loss**, the mean negative log-probability of the true labels over $n$ trials:
+# $$p_i = \frac{1}{1 + e^{-z_i}}.$$
 #
-# $$L = -\frac{1}{n} \sum_i \big[ y_i \ln p_i + (1 - y_i) \ln (1 - p_i) \big].$$
+# This S-shaped curve is the **sigmoid**. It gives 0.5 when the evidence is zero, and nears 1 or 0
+# as the evidence grows large either way.
 #
-# Do not compute it that way. From about $z = 37$, $p$ rounds to exactly 1, and $\ln(1 - p)$ is
-# infinite. Put $p_i$ into the loss on paper, and you will be left with logarithms of the form
-# $\ln(1 + e^{a})$. Look up `np.logaddexp`, which finds these safely.
+# Now charge the decoder for each trial: minus the natural logarithm of the probability that it gave
+# to the *true* label. That probability is $p_i$ if the label is 1, and $1 - p_i$ if it is 0.
+
+
+# %%
+@figure(
+    alt="Left: the sigmoid rises from 0 to 1, and passes 0.5 at zero evidence. Right: the cost of "
+    "a trial against the evidence. It is near zero when the evidence points strongly to the true "
+    "label, and rises in a straight line when it points the other way."
+)
+def sigmoid():
+    schematics.sigmoid()
+
+
+# %% [markdown]
+# A confident right answer is almost free, and a confident wrong one is expensive. The mean cost
+# over all $N$ trials is the **loss**, and lower is better:
+#
+# $$L = -\frac{1}{N} \sum_i \big[ y_i \ln p_i + (1 - y_i) \ln (1 - p_i) \big].$$
+#
+# The factors $y_i$ and $1 - y_i$ only switch on the term that applies. Since we use natural
+# logarithms, the unit of the loss is called the *nat*.
+#
+# **Worked example.** Two trials both have $z = 2$, so $p_i = 0.881$. The first has label 1, and
+# costs $-\ln 0.881 = 0.127$. The second has label 0, and costs $-\ln 0.119 = 2.127$. The loss is
+# their mean, 1.127. A decoder that always says 0.5 has a loss of $\ln 2 = 0.693$.
+#
+# On a computer, this formula breaks. From about $z = 37$, $p_i$ is rounded to exactly 1, and
+# $\ln(1 - p_i)$ becomes infinite. So work out the cost from $z$ directly, without finding $p_i$.
+#
+# <details><summary>Hint 1</summary>
+#
+# Take a trial with label 1, and put the sigmoid into $-\ln p_i$ on paper. Use
+# $-\ln(1/a) = \ln a$.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# For label 0, first show that $1 - p_i = 1 / (1 + e^{z_i})$. The two costs then differ only in the
+# sign of $z_i$, as the mirror images in the figure suggest.
+#
+# </details>
+# <details><summary>Hint 3</summary>
+#
+# `np.logaddexp(a, c)` finds $\ln(e^a + e^c)$ safely, even for huge numbers. What value of $a$ makes
+# $e^a$ equal to 1?
+#
+# </details>
 
 
 # %%
@@ -320,17 +561,78 @@ def log_loss(X: np.ndarray, y: np.ndarray, weights: np.ndarray, bias: float) -> 
 
 
 # %% [markdown]
-# The slopes of the loss are simple:
+# Before the computer finds the weights, try it by hand for the neuron of section 2. Each dot below
+# is the fraction of stimulus trials among those with that count, and the curve is the decoder's
+# probability. **Move the sliders** to make your loss as small as you can. What does each one do to
+# the curve?
+
+
+# %%
+@figure(
+    alt="The fraction of stimulus trials against one neuron's count, as dots that rise from near "
+    "0 to 1, with a sigmoid that is too shallow to fit them. The title gives the loss.",
+    weight=Slider("Weight", np.linspace(-1, 4, 21)),
+    intercept=Slider("Intercept", np.linspace(-6, 2, 17)),
+)
+def fitting_by_hand(weight=0.25, intercept=-1.0):
+    counts, y = selective_counts(), labels()
+    X, weights = counts.reshape(-1, 1).astype(float), np.array([weight])
+    loss = log_loss(X, y, weights, intercept)
+    score = accuracy(np.asarray(predict(X, weights, intercept)), y)
+    plots.fitting_by_hand(counts, y, weight, intercept, loss, score, load().label)
+
+
+# %% [markdown]
+# The weight sets how steep the curve is, and the intercept slides it sideways. The guess changes
+# where the curve crosses 0.5. You will have seen the loss respond to every move, while the accuracy
+# often stood still. Two sliders are manageable, but the whole population would need dozens.
 #
-# $$\frac{\partial L}{\partial w_j} = \frac{1}{n} \sum_i (p_i - y_i) X_{ij}, \qquad
-#   \frac{\partial L}{\partial b} = \frac{1}{n} \sum_i (p_i - y_i).$$
+# ## 5. Learning the weights
 #
-# The slope for a weight needs only that neuron's own count and one error, $p_i - y_i$, that all the
-# neurons share. A synapse could learn this way, if something told it the error.
+# Imagine standing on a hillside in fog. You cannot see the bottom of the valley, but you can feel
+# the slope under your feet. So you take a small step downhill, feel the slope again, and repeat.
+# That is **gradient descent**. Your position is the set of weights, and your height is the loss.
 #
-# **Write this one with array operations, and no loop over trials or neurons.** The lesson calls it
-# over 300,000 times, so a loop would turn seconds into many minutes. `scipy.special.expit` turns
-# $z$ into $p$ without overflow.
+# The **gradient** is the list of slopes, one for each weight. The slope $\partial L / \partial w_j$
+# says how fast the loss rises when you increase $w_j$ and hold the others still. For our loss,
+#
+# $$\frac{\partial L}{\partial w_j} = \frac{1}{N} \sum_i (p_i - y_i) X_{ij}, \qquad
+#   \frac{\partial L}{\partial w_0} = \frac{1}{N} \sum_i (p_i - y_i).$$
+#
+# Call $p_i - y_i$ the **error** on trial $i$. It is positive when the decoder's probability was too
+# high. Each neuron takes blame for the error in proportion to how much it fired, so a silent neuron
+# takes none. A synapse could learn this way, if something told it the error.
+#
+# <details><summary>Optional: where the slopes come from (5 minutes)</summary>
+#
+# The sigmoid's slope is $p_i (1 - p_i)$. By the chain rule, the cost $-\ln p_i$ of a stimulus trial
+# changes with $z_i$ at the rate $p_i - 1$, and the cost $-\ln(1 - p_i)$ of a blank trial at the
+# rate $p_i$. Both are $p_i - y_i$. Raising $w_j$ by one raises $z_i$ by $X_{ij}$, and raising $w_0$
+# by one raises it by 1. Multiply, and average over the trials.
+#
+# </details>
+#
+# **Worked example.** One neuron fires 3 spikes on a stimulus trial and 1 on a blank trial. With its
+# weight and the intercept at zero, both probabilities are 0.5, so the errors are $-0.5$ and $+0.5$.
+# The weight's slope is $(-0.5 \times 3 + 0.5 \times 1) / 2 = -0.5$, and the intercept's is 0. The
+# negative slope says that a larger weight would lower the loss.
+#
+# Loops will pass the check. But this function is called thousands of times, and with array
+# operations the figures below take a blink in place of several seconds.
+#
+# <details><summary>Hint 1</summary>
+#
+# Go in three steps, each an array of shape (trials,): the evidence, the probabilities and the
+# errors. `scipy.special.expit` is the sigmoid, and never overflows.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# In `predict`, the matrix product added over neurons, and left one number for each trial. Here you
+# must add over trials, and leave one for each neuron. `@` adds over the last axis of what is on its
+# left and the first axis of what is on its right.
+#
+# </details>
 
 
 # %%
@@ -354,10 +656,28 @@ def logistic_gradient(
 
 
 # %% [markdown]
-# **Gradient descent** takes many small steps downhill. With a learning rate $\eta$, one step is
+# The gradient points uphill, so a step goes the other way. The **learning rate** $\eta$ sets the
+# size of the step. It is not a firing rate. The arrow means "is replaced by":
 #
 # $$w_j \leftarrow w_j - \eta \frac{\partial L}{\partial w_j}, \qquad
-#   b \leftarrow b - \eta \frac{\partial L}{\partial b}.$$
+#   w_0 \leftarrow w_0 - \eta \frac{\partial L}{\partial w_0}.$$
+#
+# **Worked example.** Continue from above with $\eta = 0.1$. The weight becomes
+# $0 - 0.1 \times (-0.5) = 0.05$, the intercept stays at 0, and the loss falls from 0.693 to 0.670.
+# The next step needs a new gradient, found at this new position.
+#
+# <details><summary>Hint 1</summary>
+#
+# You need one starting weight for each *column* of `X`. Then write a loop that runs `n_steps`
+# times, with no early stop.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# Call your `logistic_gradient` once in each round, and unpack both of its results before you change
+# anything.
+#
+# </details>
 
 
 # %%
@@ -384,13 +704,45 @@ def train_logistic(
     return weights, bias
 
 
+# %% [markdown]
+# Watch your function work on a toy problem with 20 trials and a single weight, where we can draw
+# the whole valley. **Move the slider.** Find a learning rate that reaches the bottom in two or
+# three steps, and then one that never settles.
+
+
 # %%
-def fit(X, y):
-    weights, bias = train_logistic(np.asarray(X), np.asarray(y), RATE, N_STEPS)
+@figure(
+    alt="The loss against one weight is a lopsided valley. Ten steps of gradient descent start at "
+    "zero and move towards the bottom, getting shorter as the slope flattens.",
+    rate=Slider("Learning rate", [0.03, 0.1, 0.3, 0.5, 1.0, 2.0, 3.0, 4.0]),
+)
+def walking_downhill(rate=0.3):
+    # The two halves mirror each other, which keeps the intercept at zero.
+    half = np.array([3.0, 3, 3, 3, 2, 2, 2, 1, -1, -3])
+    X, y = np.append(half, -half).reshape(-1, 1), np.repeat([1, 0], 10)
+    valley = np.linspace(-1.5, 4, 80)
+    path = [0.0] + [train_logistic(X, y, rate, n_steps)[0][0] for n_steps in range(1, 11)]
+    heights = [[log_loss(X, y, np.array([w]), 0.0) for w in line] for line in (valley, path)]
+    plots.walking_downhill(valley, heights[0], path, heights[1], rate)
+
+
+# %% [markdown]
+# A small rate is safe but slow. The steps shorten by themselves, because the slope flattens near
+# the bottom. A large rate jumps right across the valley, and can land higher than it started.
+#
+# Now for the recording. We give every VISp neuron a weight, and take 100 steps with $\eta = 0.01$
+# on the training trials.
+
+
+# %%
+def fit(X, y, n_steps=N_STEPS):
+    """The weights and intercept of a logistic decoder trained on these trials."""
+    weights, bias = train_logistic(np.asarray(X), np.asarray(y), RATE, n_steps)
     return np.asarray(weights), bias
 
 
 def logistic(X_train, y_train, X_test):
+    """Train a logistic decoder, then label the test trials."""
     return np.asarray(predict(np.asarray(X_test), *fit(X_train, y_train)))
 
 
@@ -400,28 +752,47 @@ def logistic(X_train, y_train, X_test):
 )
 def held_out_evidence():
     X, y = table("VISp"), labels()
-    report(logistic, X, y)
     train, test = train_and_test()
     weights, bias = fit(X[train], y[train])
+    report(np.asarray(predict(X, weights, bias)), y, train, test)
     evidence = [bias + np.dot(row, weights) for row in X[test]]
     plots.evidence(evidence, y[test], load().label)
 
 
 # %% [markdown]
-# The population separates trials that it has never seen almost perfectly. Distance from zero is the
-# decoder's confidence. A very good single neuron can come close to this, but the population does
-# not rely on your finding one.
+# The population separates trials that it has never seen almost perfectly. The further a trial lies
+# from zero, the more confident the decoder is. A very good single neuron can come close to this,
+# but the population does not rely on your finding one.
 #
-# ### The learning rate depends on the scale of the counts
+# ### The learning rate depends on the size of the counts
 #
-# We decode raw counts with $\eta = 0.01$, which suits the few spikes that most of these neurons
-# fire in the window. Larger counts make the loss steeper, and the same rate then overshoots. The
-# usual cure is to **standardise** each neuron,
+# Our learning rate suits the few spikes that most of these neurons fire in the window. Larger
+# counts make the valley steeper and narrower, and the same rate then jumps across it. The usual
+# cure is to **standardise** each neuron: subtract its mean count $\mu_j$, and divide by its
+# standard deviation $\sigma_j$,
 #
-# $$Z_{ij} = \frac{X_{ij} - \mu_j}{\sigma_j}.$$
+# $$X_{ij} \leftarrow \frac{X_{ij} - \mu_j}{\sigma_j}.$$
 #
-# The mean $\mu_j$ and standard deviation $\sigma_j$ are choices made from data. So they come from
-# the training trials alone, and the same two numbers are applied to the test trials.
+# The mean and standard deviation are choices made from data. So they come from the training trials
+# alone, and the same two numbers are applied to the test trials. The code calls the new tables
+# `Z_train` and `Z_test`.
+#
+# **Worked example.** A neuron's training counts are 2 and 6, so $\mu_j = 4$ and $\sigma_j = 2$.
+# They become $-1$ and $+1$, and a test count of 10 becomes 3. Another neuron's training counts are
+# 5 and 5. You cannot divide by its $\sigma_j$ of 0, so only subtract: a test count of 7 becomes 2.
+#
+# <details><summary>Hint 1</summary>
+#
+# With `axis=0`, `np.mean` and `np.std` give one number for each column. Subtract such an array from
+# a table, and NumPy subtracts it from every row.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# What can you divide by without changing anything? Give the constant neurons that divisor before
+# you divide. `np.where` chooses between two values, entry by entry.
+#
+# </details>
 
 
 # %%
@@ -451,37 +822,70 @@ def standardise(X_train: np.ndarray, X_test: np.ndarray) -> tuple[np.ndarray, np
 )
 def learning_curves():
     rng = np.random.default_rng(0)
-    y = rng.integers(0, 2, 340)
+    y = rng.integers(0, 2, 200)
     X = rng.poisson(10 + np.outer(y, rng.normal(0, 0.4, 66))).astype(float)
-    Z_train, _ = standardise(X[:272], X[272:])
-    steps = [1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000]
+    Z_train, _ = standardise(X[:160], X[160:])
+    steps = [1, 2, 3, 5, 10, 20, 50, 100]
     losses = {}
-    for name, rows in {"raw counts": X[:272], "standardised": np.asarray(Z_train)}.items():
-        fits = [train_logistic(rows, y[:272], RATE, n) for n in steps]
-        losses[name] = [log_loss(rows, y[:272], np.asarray(w), b) for w, b in fits]
+    for name, rows in {"raw counts": X[:160], "standardised": np.asarray(Z_train)}.items():
+        fits = [fit(rows, y[:160], n_steps) for n_steps in with_progress(steps, "Fits")]
+        losses[name] = [log_loss(rows, y[:160], weights, bias) for weights, bias in fits]
         print(f"{name}: the loss goes from {math.log(2):.3f} to {losses[name][-1]:.3f}")
     plots.learning_curves(steps, losses)
 
 
 # %% [markdown]
-# With about ten spikes a neuron, the loss on raw counts leaps about, mostly far above where it
-# began. No error is raised, so look at the loss whenever you move a decoder to new data.
+# These simulated neurons fire about ten spikes each. On their raw counts, the loss leaps about,
+# mostly far *above* where it began. On standardised counts, the same learning rate lowers it steadily.
+# Python raises no error either way, so look at the loss whenever you move a decoder to new data.
 #
-# The number of steps matters too. If some plane separates the training trials perfectly, scaling
-# the weights up always lowers the loss, and they grow without limit. Stopping at 1,000 steps is
-# part of our method.
+# The number of steps matters too. Once every training trial is on the right side of zero, scaling
+# all the weights up always lowers the loss, so they would grow for ever. Stopping after a fixed
+# number of steps is part of our method.
 #
-# ## 5. Cross-validation
+# ## 6. Cross-validation
 #
 # One split tests fewer than a third of the trials. **Cross-validation** tests them all. Deal the
-# trials at random into $K$ groups of near-equal size, called *folds*. Each fold in turn is the test
-# set for a new decoder, trained on the other $K - 1$. If fold $k$ scores $a_k$, report
+# trials at random into $K$ groups of near-equal size, called **folds**. Each fold in turn is the
+# test set for a new decoder, trained on all the other folds. Report the mean of the $K$ scores.
+
+
+# %%
+@figure(
+    alt="A grid of five rounds by twenty trials. In each round, four trials scattered along the "
+    "row are test trials and the rest are training trials. Every trial is tested in one round."
+)
+def folds():
+    schematics.folds()
+
+
+# %% [markdown]
+# Your function takes the decoder as an argument, named `fit_predict`. In Python you can pass a
+# function around like any other value, and call it by the argument's name. The same code will then
+# serve `best_neuron`, `logistic` and any decoder that you invent.
 #
-# $$\bar a = \frac{1}{K} \sum_{k=1}^{K} a_k.$$
+# **Worked example.** There are 7 trials and $K = 3$. A random order of the trial numbers is
+# `[4, 0, 6, 2, 5, 1, 3]`, so the folds are `[4, 0, 6]`, `[2, 5]` and `[1, 3]`. The first round
+# trains on trials 1, 2, 3 and 5, and tests on 4, 0 and 6. If the three rounds score 1, 0.5 and 0,
+# the result is 0.5. Report such a score as it is, even when it is below one half.
 #
-# Your function takes the decoder as an argument, so it works for any decoder. For a random order,
-# use `rng.permutation`, which returns a shuffled copy. (`rng.shuffle` changes its argument, and
-# returns nothing.)
+# <details><summary>Hint 1</summary>
+#
+# Shuffle the trial *numbers*, once, before the loop. `rng.permutation(7)` gives 0 to 6 in a random
+# order. Index both `X` and `y` with the same numbers, and each row keeps its label.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# `np.array_split` cuts an array into near-equal pieces, and leaves nothing out.
+#
+# </details>
+# <details><summary>Hint 3</summary>
+#
+# A round's training trials are all those that are not in its fold: look up `np.setdiff1d`. Compare
+# what `fit_predict` returns with the labels of the fold, using your `accuracy`.
+#
+# </details>
 
 
 # %%
@@ -517,7 +921,7 @@ def cross_validate(
 
 # %%
 def scorer(decoder, n_folds=N_FOLDS):
-    """A function score(X, y): this decoder's cross-validated accuracy."""
+    """A function score(X, y) that gives this decoder's cross-validated accuracy."""
 
     def score(X, y):
         X, y = np.asarray(X, dtype=float), np.asarray(y)
@@ -529,14 +933,26 @@ def scorer(decoder, n_folds=N_FOLDS):
 @experiment
 def cross_validated():
     X, y = table("VISp"), labels()
-    population, single = scorer(logistic)(X, y), scorer(best_neuron)(X, y)
-    print(f"all of VISp: {population:.1%}; its best neuron, chosen within each fold: {single:.1%}")
+    decoders = [("best neuron, chosen within each fold", best_neuron), ("all of VISp", logistic)]
+    for name, decoder in decoders:
+        print(f"{name}: {scorer(decoder)(X, y):.1%}")
 
 
 # %% [markdown]
-# Cross-validation protects only the choices made *inside* it. Suppose you pick the best neuron from
-# all the trials, and then cross-validate its threshold. Try that on simulated neurons that know
-# nothing at all.
+# Now every trial has been tested, and the population is still ahead of its best neuron.
+#
+# Cross-validation protects only the choices made *inside* it. Suppose that you pick the best neuron
+# using all the trials, and then cross-validate its threshold. We try that on 40 simulated sessions
+# of neurons that know nothing at all.
+#
+# **Predict.** What will the cross-validated accuracy be, on average, if the neuron is picked first?
+#
+# - **A.** About 50%.
+#   > The threshold is learned without the test trials, but the neuron was not chosen without them.
+# - **B (right).** About 55%.
+#   > The luckiest of 66 neurons is a little lucky in every fold, since every fold helped to pick it.
+# - **C.** About 90%.
+#   > Luck does not stretch that far over 340 trials.
 
 
 # %%
@@ -555,20 +971,43 @@ def choosing_outside_the_folds():
 
 # %% [markdown]
 # Pure noise scores several points above chance, because the test labels helped to pick the neuron.
-# The bias is small when one neuron stands far above the rest, and worst when the signal is weak.
+# Any such path from the test labels to the decoder is called a **leak**. This one does little harm
+# when one neuron stands far above the rest, and most harm when the signal is weak.
 #
-# ## 6. What would luck score?
+# ## 7. What would luck score?
 #
-# With a finite number of trials, a useless decoder does not score exactly 50%. To see what it does
-# score, shuffle the labels. Each trial keeps its spikes, but any link to the stimulus is broken.
-# Repeat the whole analysis, training included, for each of $B$ shuffles. Their scores form the
-# **null distribution**, and
+# A fair coin seldom gives exactly half heads, and a useless decoder seldom scores exactly 50%. To
+# see what it does score, **shuffle** the labels: put them in a random order. Each trial keeps its
+# spikes, but any link to the stimulus is broken. Repeat the whole analysis, training included, for
+# each of $M$ shuffles. Their scores form the **null distribution**, or "null": the scores to expect
+# when there is nothing to find.
 #
-# $$p = \frac{1 + \#\{\text{shuffles that score at least the observed value}\}}{1 + B}.$$
+# The **p-value** says how often luck does at least as well as the true labels did:
 #
-# Why the ones? If labels and spikes are unrelated, the true order is just one more shuffle, and it
-# always reaches its own score. Without them $p$ could be zero, and a test at 5% with 20 shuffles
-# would raise a false alarm about 9.5% of the time.
+# $$P = \frac{1 + \text{number of shuffles that reach the observed score}}{1 + M}.$$
+#
+# By convention, a result passes the test if $P \le 0.05$. A result that passes when there is
+# nothing to find is a **false alarm**, and this rule keeps those to at most 5% of such cases.
+#
+# Why the added ones? If labels and spikes are unrelated, the true order is just one more shuffle,
+# and it always reaches its own score. Without the ones, $P$ could be zero, and a test with 20
+# shuffles would raise a false alarm about 9.5% of the time.
+#
+# **Worked example.** The true labels score 0.6, and four shuffles score 0.5, 0.6, 0.4 and 0.7. Two
+# of them reach 0.6, counting the tie, so $P = (1 + 2) / (1 + 4) = 0.6$.
+#
+# <details><summary>Hint 1</summary>
+#
+# `score` does all the training and testing. You call it once with the labels as they are, and once
+# for each shuffle. Leave `X` alone: if the rows moved with the labels, nothing would be broken.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# Given an array, `rng.permutation` returns a shuffled copy. (`rng.shuffle` changes its argument and
+# returns nothing.) To count, compare an array with a number and add up the `True` entries.
+#
+# </details>
 
 
 # %%
@@ -600,92 +1039,139 @@ def shuffle_test(
     return observed, null, float(p)
 
 
-# %%
-@figure(
-    alt="A histogram of accuracies with shuffled labels, gathered around 50%. The accuracy with "
-    "the true labels is a line far to the right, near 100%."
-)
-def shuffle_null():
-    rng = np.random.default_rng(1)
-    observed, null, p = shuffle_test(scorer(logistic), table("VISp"), labels(), N_SHUFFLES, rng)
-    line = np.percentile(null, 95)
-    print(f"{N_SHUFFLES} shuffles: mean {np.mean(null):.1%}, 95th percentile {line:.1%}")
-    print(f"true labels: {observed:.1%}, p = {p:.3g}")
-    plots.shuffle_null(null, observed, line, load().label)
-
-
 # %% [markdown]
-# Luck reaches a few points above 50%, and no shuffle comes near the true score. So $p$ is as small
-# as it can be, $1 / (1 + B)$. That is 0.05 for our 19 shuffles, which we chose for speed. Set
-# `N_SHUFFLES = 200` in the setup cell and run it again, and $p$ falls to 0.005.
+# With 200 shuffles and five folds, we must train 1,000 decoders. Gradient descent would keep you
+# waiting, so from here on we use a quicker relative, **ridge regression**. It too gives each neuron
+# a weight. It makes the weighted sum as close as it can to the labels 0 and 1, with a penalty on
+# large weights, and a formula gives those weights in one step. We feed it the square roots of the
+# counts, so that a burst of spikes does not count for too much. You need not follow its algebra.
 #
-# ## 7. Which areas know?
+# A score must always be compared with the null of the *same* decoder, so the true labels are scored
+# with ridge regression too.
 #
-# Now decode from each area. It is tempting to draw one chance line and to believe every area above
-# it. But each area has its own null distribution. And eight independent tests at 5% give at least
-# one false alarm $1 - 0.95^8 = 34\%$ of the time. **Bonferroni's correction** asks each area for
-# $p \le 0.05 / 8 = 0.00625$ instead, which takes at least 159 shuffles an area.
+# **Predict.** With 340 trials, what score will the luckiest one in twenty of the shuffles exceed?
 #
-# That is too slow for gradient descent. For such jobs we use **ridge regression**, which fits the
-# labels by least squares with a penalty on large weights, in one step. A score must be compared
-# with the null distribution of the *same* decoder.
+# - **A.** About 51%.
+#   > Luck would stay this close to one half only with several thousand trials.
+# - **B (right).** About 55%.
+#   > The share of heads in 340 tosses has a standard deviation of 2.7 percentage points, and one run in twenty is high by more than 1.6 times that.
+# - **C.** About 70%.
+#   > Luck could do that with 20 trials, but not with 340.
 
 
 # %%
 def ridge(X_train, y_train, X_test):
-    """A quick linear decoder: penalised least squares, rounded to the nearer label."""
-    centre = np.mean(X_train, axis=0)
-    centred = X_train - centre
-    penalised = centred.T @ centred + 100 * np.eye(len(centre))
+    """A quick decoder: penalised least squares on root counts, rounded to the nearer label."""
+    roots, new_roots = np.sqrt(X_train), np.sqrt(X_test)
+    centre = np.mean(roots, axis=0)
+    centred = roots - centre
+    penalised = centred.T @ centred + len(roots) / 3 * np.eye(len(centre))
     slopes = np.linalg.solve(penalised, centred.T @ y_train)
-    return np.rint(np.mean(y_train) + (X_test - centre) @ slopes).clip(0, 1).astype(int)
+    return np.rint(np.mean(y_train) + (new_roots - centre) @ slopes).clip(0, 1).astype(int)
+
+
+def against_luck(X, y, n_shuffles=N_SHUFFLES):
+    """Your shuffle test of the cross-validated ridge decoder: (observed, null, p)."""
+    return shuffle_test(scorer(ridge), X, y, n_shuffles, np.random.default_rng(1))
 
 
 @figure(
-    alt="Two bar charts of accuracy by brain area. VISp is far the highest; some are near 50%. "
-    "The left has one shuffle line for all areas. The right has a corrected limit for each area, "
-    "and some weak areas fall short of theirs."
+    alt="A histogram of 200 accuracies with shuffled labels, with lines at their 95th percentile "
+    "and at the accuracy with the true labels."
 )
-def areas():
-    rng = np.random.default_rng(2)
-    names, y = recorded(AREAS), labels()
-    tables = [table(area) for area in names]
-    scores = [scorer(logistic)(X, y) for X in tables]
-    tests = [shuffle_test(scorer(ridge), X, y, 159, rng) for X in tables]
-    quick, nulls, p_values = zip(*tests, strict=True)
-    print("area   neurons  logistic   ridge        p")
-    for area, X, slow, fast, p in zip(names, tables, scores, quick, p_values, strict=True):
-        verdict = "passes" if p < 0.0063 else "could be luck"  # 0.05 / 8 = 0.00625
-        print(f"{area:6} {X.shape[1]:7} {slow:9.1%} {fast:7.1%} {p:8.5f}  {verdict}")
-    as_before = np.random.default_rng(1)  # the shuffles of section 6
-    _, visp_null, _ = shuffle_test(scorer(logistic), tables[0], y, N_SHUFFLES, as_before)
-    line, limits = np.percentile(visp_null, 95), np.max(nulls, axis=1)
-    plots.areas(names, scores, quick, line, limits, load().label)
+def shuffle_null():
+    observed, null, p = against_luck(table("VISp"), labels())
+    line = np.percentile(null, 95)
+    print(f"{N_SHUFFLES} shuffles: mean {np.mean(null):.1%}, 95th percentile {line:.1%}")
+    print(f"true labels: {observed:.1%}, P = {p:.3f}")
+    plots.shuffle_null(null, observed, line, load().label)
 
 
 # %% [markdown]
-# Primary visual cortex is far ahead, and CA1 is close to chance. To pass the corrected test, an
-# area must beat all 159 of its own shuffles. A weak area may clear the single line and still fail,
-# and its verdict can change with the folds, so yours may differ from the target picture.
+# Ridge regression reads VISp about as well as logistic regression did. The dashed line is the
+# null's **95th percentile**, the score that only 5% of the shuffles exceed. It lies near 55%, so a
+# score of 53% would have meant nothing.
 #
-# A low score does not show that an area lacks the information. LGd carries vision to the cortex,
-# but we have only a few of its neurons, and they may look at another part of the screen.
+# No shuffle comes near the true score, so $P$ is as small as 200 shuffles can make it:
+# $1 / 201$, or 0.005. A p-value says whether luck could explain a score. It does not say how large
+# the effect is, so report the accuracy too.
 #
-# ### Present is not the same as used
+# ## 8. Which areas carry the information?
 #
-# MD is not a visual area, yet it decodes the stimulus. A decoder can pool signals too weak to show
-# in any one neuron, but there is another explanation. What the mouse sees predicts what it does.
-# An area that knows only about the movement will therefore decode the stimulus. Movement is a
-# **confound**, and signals related to it are found over most of the mouse brain.
+# Now decode the stimulus from each area. The bars will be the same in all three panels below. Only
+# the limit that an area must beat changes, in two steps.
 #
-# To control for it, decode within trials that share one response. The labels are then unbalanced,
-# so the score to beat is that of always guessing the commoner label.
+# 1. It is tempting to use the line from VISp's shuffles for every area.
+# 2. But areas differ in their number of neurons and spikes, so each needs its own shuffles.
+# 3. And eight tests give luck eight tries. If they are independent, the risk of at least one false
+#    alarm is $1 - 0.95^8 = 34\%$. **Bonferroni's correction** divides the 5% among the tests, and
+#    asks each for $P \le 0.05 / 8 = 0.00625$. With 200 shuffles, that means beating every one.
 
 
 # %%
 @figure(
-    alt="Accuracy of VISp and MD on all trials and within each response, beside the score for "
-    "always guessing the commoner label. VISp stays near 100%. MD's lead over guessing shrinks."
+    alt="The same accuracies of eight brain areas, three times: against VISp's 95th percentile, "
+    "against each area's own, and against each area's corrected limit, which is higher. VISp is "
+    "near 100%, several areas lie between 60% and 80%, and the others are nearer 50%."
+)
+def areas():
+    names = recorded(AREAS)
+    tables = [table(area) for area in names]
+    tests = [against_luck(X, labels()) for X in with_progress(tables, "Areas")]
+    scores, nulls, p_values = zip(*tests, strict=True)
+    print("area   neurons  accuracy      P  after correction")
+    for area, X, score, p in zip(names, tables, scores, p_values, strict=True):
+        verdict = "passes" if p <= 0.05 / 8 else "could be luck"
+        print(f"{area:6} {X.shape[1]:7} {score:9.1%} {p:6.3f}  {verdict}")
+    own_lines = np.percentile(nulls, 95, axis=1)
+    limits = {
+        "1. VISp's 95th percentile": np.full(len(names), own_lines[0]),
+        "2. Its own 95th percentile": own_lines,
+        "3. Its own, corrected for 8 tests": np.max(nulls, axis=1),
+    }
+    plots.areas(names, scores, limits, load().label)
+
+
+# %% [markdown]
+# VISp is far ahead, and CA1 cannot be told from chance. Each step moves the limits by a few points
+# at most. That matters only for a weak area: look for one that passes in the first two panels and
+# fails in the third. Its verdict can also change with the folds, so your picture may differ from
+# the target.
+#
+# The published session also has VISp far ahead, VISam and MD next, and CA1 at chance. The
+# simulation was written to resemble it, so its agreement is no further evidence.
+#
+# A low score does not show that an area lacks the information. In a real mouse, LGd carries vision
+# to the cortex. But a probe catches only a few of its neurons, and they may respond to another part
+# of the screen.
+#
+# ### Present is not the same as used
+#
+# MD is not a visual area, and yet it decodes the stimulus. Does it see? There is another
+# explanation. What the mouse sees predicts what it does, so an area that knows only about the
+# movement will decode the stimulus too. Movement is a **confound**: something that varies along
+# with the label, and could produce the result by itself. Steinmetz and colleagues found signals
+# related to movement in nearly every area that they recorded.
+#
+# To control for it, we decode within trials on which the mouse did the same thing. One label is
+# then commoner than the other, so chance is no longer 50%. The score to beat is that of always
+# guessing the commoner label.
+#
+# **Predict.** Suppose that an area knows only which action the mouse takes. Among trials with the
+# same action, 80% have the label 1. What will a decoder of that area score on those trials?
+#
+# - **A.** About 50%.
+#   > It can do better with no help from the spikes, by always saying 1.
+# - **B (right).** About 80%.
+#   > Its spikes no longer tell the trials apart, so it can only learn which label is commoner. A high score can mean no information at all.
+# - **C.** Nearly 100%.
+#   > That would need the spikes to differ between trials on which the mouse did the same thing.
+
+
+# %%
+@figure(
+    alt="Accuracy of VISp and MD on all trials and within each action of the mouse, beside the "
+    "score for always guessing the commoner label."
 )
 def movement_confound():
     y, response = labels(), load().response
@@ -700,7 +1186,7 @@ def movement_confound():
     scores = {}
     for area in recorded(["VISp", "MD"]):
         X = table(area)
-        scores[area] = [scorer(logistic)(X[kept], y[kept]) for kept in groups.values()]
+        scores[area] = [scorer(ridge)(X[kept], y[kept]) for kept in groups.values()]
     print(" " * 8, *(f"{name:>12}" for name in groups))
     for name, row in {**scores, "guessing": guessing}.items():
         print(f"{name:8}", *(f"{value:12.0%}" for value in row))
@@ -708,16 +1194,34 @@ def movement_confound():
 
 
 # %% [markdown]
-# With the response held fixed, VISp stays near 100%, while MD's lead over guessing shrinks. In the
-# simulated recording, where MD has no visual input, it all but vanishes. A lead that remains in the
-# real one need not be visual either: two turns to the same side can differ in speed and timing.
+# Compare each bar with the black line across it. With the action held fixed, VISp keeps a clear
+# lead over guessing, while MD's lead shrinks. In the simulation it vanishes, as it should: the
+# programmer gave MD no visual input. In the published session part of it remains. Even that need
+# not be visual, since two turns to the same side can differ in speed and timing.
 #
 # This is the main caveat of decoding. **A decoder shows that information is present. It does not
 # show why it is there, or that the brain uses it.**
 #
-# ## 8. When does the brain know?
+# ## 9. When does the information arrive?
 #
-# Slide a short window along the trial, and train and test a new decoder at each position.
+# So far we have used one window. Now slide a short window along the trial, and train and test a new
+# decoder at each position.
+#
+# **Worked example.** With 9 bins, `width=4` and `step=2`, the windows hold bins 0 to 3, 2 to 5, and
+# 4 to 7. A fourth would need bins 6 to 9, but the last bin is number 8. So there are three scores.
+# With 10 bins, the fourth window would just fit.
+#
+# <details><summary>Hint 1</summary>
+#
+# List the first bin of every window. `range` takes a step as its third argument. Try yours on both
+# cases above.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# You have already written the function that turns a window into a table. `score` does the rest.
+#
+# </details>
 
 
 # %%
@@ -742,51 +1246,72 @@ def decode_windows(
 
 
 # %%
-def time_course(decoder, area, y, kept=slice(None)):
-    """The centres of 100 ms windows, 50 ms apart, and the accuracy in each."""
+def time_course(area, y, kept=slice(None), span=(-0.4, 0.95)):
+    """The centres of 100 ms windows, 50 ms apart, and the ridge decoder's accuracy in each."""
     recording = load()
-    start, stop = recording.bins(-0.4, 0.95)
+    start, stop = recording.bins(*span)
     spikes = recording.spikes_in(area)[:, kept, start:stop]
-    scores = np.asarray(decode_windows(scorer(decoder), spikes, y[kept], 10, 5))
+    scores = np.asarray(decode_windows(scorer(ridge), spikes, y[kept], 10, 5))
     return recording.edges[start] + 0.05 * np.arange(1, len(scores) + 1), scores
 
 
 @figure(
-    alt="Accuracy of VISp against time. It is above 90% within about 100 ms of stimulus onset, "
-    "dips near 200 ms and then stays high. Any windows that end before onset are near 50%."
+    alt="Accuracy of VISp against time. It is above 90% in the first 100 ms after the stimulus "
+    "appears, dips near 200 ms and then recovers. Any windows that end before the stimulus are "
+    "near 50%."
 )
 def when():
-    centres, scores = time_course(logistic, "VISp", labels())
-    print(
-        f"{len(scores)} windows; the best, {scores.max():.1%}, at {centres[scores.argmax()]:.2f} s"
-    )
-    plots.time_course(centres, {"VISp": scores}, "Decoding the right-hand stimulus", load().label)
+    centres, scores = time_course("VISp", labels())
+    print(f"{len(scores)} windows; the best scores {scores.max():.1%}")
+    plots.time_course(centres, scores, "Decoding the right-hand stimulus from VISp", load().label)
 
 
 # %% [markdown]
-# The information arrives within 100 ms, with the first burst of spikes. Accuracy dips as that burst
-# ends, and then recovers. The late windows are harder to interpret: the stimulus is still there,
-# but the mouse is now moving.
+# Each dot sits at the centre of its window, so the dot at 0.05 s uses the spikes from 0 to 0.1 s.
+# That window already decodes the stimulus well. A dot at 0 s can beat chance too, since half of its
+# window comes after the stimulus.
 #
-# If your recording has windows that end before the stimulus, they are a control: they should be
-# near chance. A high score there means that something else predicts the label, such as a leak in
+# In the published session, accuracy peaks with the first burst of spikes, dips near 200 ms and then
+# recovers. The simulation has a dip only because its programmer copied that shape. Late windows are
+# the hardest to interpret, because the mouse is moving by then.
+#
+# If your recording has windows that end before the stimulus, they are a control, and should be near
+# chance. A high score there would mean that something else predicts the label, such as a leak in
 # your code or a pattern in the order of the trials.
 #
-# ## 9. Where shuffling fails
+# ## 10. Where shuffling fails
 #
-# A shuffle test assumes that the labels are **exchangeable**: with no effect, every order of them
-# was as likely as the true one. Labels drawn independently on each trial are. Labels that come in
-# blocks are not.
+# A shuffle test assumes that the labels are **exchangeable**: every order of them was as likely as
+# the one that occurred. That holds if a coin is tossed for each trial. It does not hold if the
+# labels come in **blocks**, which are long runs of one label.
 #
-# Firing rates also drift over a session, as the animal tires or the probe moves. If the labels
-# change slowly too, the drift tells a decoder roughly when a trial happened, and so what its label
-# was. Shuffling destroys that slow structure, so the shuffles score too low. **Shuffling does not
-# control for drift.**
+# This matters because firing rates **drift**: they change slowly over a session. Drift tells a
+# decoder roughly when a trial happened, and with blocks, that gives its label away. Shuffled labels
+# have no blocks, so they get no such help, and the null is too low. **Shuffling does not control
+# for drift.**
 #
-# A better null keeps the structure. A **circular shift** by $s$ trials moves all the labels along
-# together, which keeps the blocks but parts them from the spikes:
+# Two other nulls keep the slow pattern in the labels.
 #
-# $$y^{(s)}_{(i + s) \bmod n} = y_i.$$
+# - A **circular shift** moves all the labels along by the same number of trials, and those that
+#   fall off the end come back at the start. The blocks survive, but are parted from their spikes.
+# - **Redrawn labels** come from running the experiment's own recipe for choosing labels again. They
+#   are the labels of sessions that could have happened, but did not.
+#
+# **Worked example.** A shift of 2 turns the labels `[1, 1, 1, 0, 0, 0]` into `[0, 0, 1, 1, 1, 0]`.
+# A shift of 4 gives `[1, 0, 0, 0, 1, 1]`.
+#
+# <details><summary>Hint 1</summary>
+#
+# This is like your shuffle test, with nothing random and no p-value. Always start from the true
+# labels, not from the previous shift.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# Join the last few labels to the front of the others, or look up `np.roll`. Check the direction
+# against the example.
+#
+# </details>
 
 
 # %%
@@ -808,103 +1333,24 @@ def shift_null(
     return np.array([score(X, np.roll(y, shift)) for shift in shifts])
 
 
-# %% [markdown]
-# There is a third null. If you know how the experiment drew its labels, draw new ones in the same
-# way. We try all three on simulated sessions in which the neurons drift and **ignore the
-# stimulus**, so every detection is false. With 19 null scores, $p \le 0.05$ means beating them all.
-
-
-# %%
-def independent_labels(rng):
-    return rng.integers(0, 2, 340)
-
-
-def block_labels(rng):
-    """Blocks of one label, 20 trials long on average."""
-    return (rng.integers(2) + np.cumsum(rng.random(340) < 1 / 20)) % 2
-
-
-def rising_labels(rng):
-    """A stimulus on 30% of the trials in the first half, and 70% in the second."""
-    return rng.binomial(1, np.repeat([0.3, 0.7], 170))
-
-
-def wandering(n_neurons, rng):
-    """Log-gains that wander, with an SD of 0.3 and a time constant of 50 trials."""
-    memory = math.exp(-1 / 50)
-    gains = rng.normal(0, 0.3, (340, n_neurons))
-    for trial in range(1, 340):
-        gains[trial] = memory * gains[trial - 1] + math.sqrt(1 - memory**2) * gains[trial]
-    return gains
-
-
-def trending(n_neurons, rng):
-    """Log-gains that rise or fall steadily."""
-    return np.outer(np.linspace(-1.7, 1.7, 340), rng.normal(0, 0.3, n_neurons))
-
-
-def false_alarms(score, design, drift, n_neurons, n_sessions, rng):
-    """How often the shuffle, shift and redraw tests find an effect that is not there."""
-    alarms = []
-    for _ in range(n_sessions):
-        X, y = rng.poisson(3 * np.exp(drift(n_neurons, rng))).astype(float), design(rng)
-        observed, shuffled, _ = shuffle_test(score, X, y, 19, rng)
-        shifted = shift_null(score, X, y, 17 * np.arange(1, 20))
-        redrawn = [score(X, design(rng)) for _ in range(19)]
-        alarms.append([observed > max(null) for null in (shuffled, shifted, redrawn)])
-    return np.mean(alarms, axis=0)
-
-
-@figure(
-    alt="False alarm rates of three tests in three simulated experiments. With independent labels "
-    "all are near 5%. With blocks, shuffling is far above 5%. With a trend, shuffling and shifting "
-    "both are. Redrawing the labels stays near 5% throughout."
-)
-def drift_false_alarms():
-    rng = np.random.default_rng(3)
-    score, n_sessions = scorer(ridge, n_folds=2), 60
-    rates = {
-        name: false_alarms(score, design, drift, 20, n_sessions, rng)
-        for name, design, drift in [
-            ("independent labels, wandering rates", independent_labels, wandering),
-            ("labels in blocks, wandering rates", block_labels, wandering),
-            ("more stimuli later, trending rates", rising_labels, trending),
-        ]
-    }
-    for name, (shuffle, shift, redraw) in rates.items():
-        print(f"{name}: shuffle {shuffle:.0%}, shift {shift:.0%}, redraw {redraw:.0%}")
-    plots.false_alarms(rates, n_sessions)
-
-
-# %% [markdown]
-# A valid test stays near the 5% line, give or take a few points with so few sessions.
-#
-# - With independent labels, drift does no harm.
-# - With blocks, the shuffle test finds an effect in about half of the sessions or more. Shifting
-#   repairs it.
-# - With a steady trend, shifting fails too. It assumes that no part of the session is special, and
-#   here the two halves differ.
-# - Only labels redrawn from the design hold throughout.
-#
-# Folds made of consecutive trials help with blocks, but not with the trend. The best defence is to
-# randomise the trials when you design the experiment. Our VISp result is not in doubt, as its score
-# is far beyond every shift. Treat the weak areas with more care, above all if the next cell shows
-# labels repeating well over half of the time: the trials were then not independent.
-
-
 # %%
 @experiment
 def shifting_the_recording():
     X, y = table("VISp"), labels()
     shifts = len(y) * np.arange(1, 20) // 20
     observed, null = scorer(ridge)(X, y), shift_null(scorer(ridge), X, y, shifts)
+    print(load().label)
     print(
-        f"{load().label}: a trial repeats the last label {np.mean(np.diff(y) == 0):.0%} of the time"
+        f"a trial has the same label as the one before on {np.mean(np.diff(y) == 0):.0%} of trials"
     )
-    print(f"VISp, ridge decoder: {observed:.1%}; best of 19 shifts: {max(null):.1%}")
+    print(f"VISp: {observed:.1%}; best of 19 shifts: {max(null):.1%}")
 
 
 # %% [markdown]
+# VISp's score is far beyond every shift, so drift does not explain it. With tossed coins, a label
+# would repeat about half of the time. In the published session it repeats on 61% of trials, so its
+# trials are not quite exchangeable, and its weak areas deserve extra caution.
+#
 # ### Written question 1 (2 points)
 #
 # A colleague rewards a rat with water for the first 150 trials of a session, and with juice for the
@@ -930,78 +1376,346 @@ def shifting_the_recording():
 #   redraw), and the remedy is a randomised or interleaved design.
 
 # %% [markdown]
-# ## 10. Four more questions
+# ### Optional: three nulls put to the test (25 minutes) <!-- optional: three_nulls -->
 #
-# ### Can VISp decode the left-hand screen?
-#
-# The probes are in the left hemisphere, whose visual cortex responds mainly to the right half of
-# the visual field.
+# You can test a test, by giving it data in which you know that there is nothing to find. We
+# simulate sessions in which 20 neurons drift and **ignore the stimulus**, so every detection is a
+# false alarm. Drift is a slowly changing *gain*, a factor that multiplies a neuron's firing rate.
+# To save time, each test uses one split of the trials and 19 null scores, so $P \le 0.05$ means
+# beating all 19.
 
 
 # %%
-@experiment
-def left_stimulus():
-    left = np.where(load().contrast_left > 0, 1, 0)
-    score, agreement = scorer(logistic)(table("VISp"), left), accuracy(left, labels())
-    print(f"{load().label}: VISp decodes the left stimulus at {score:.1%}")
-    print(f"the two screens are both on or both blank on {agreement:.1%} of trials")
+def independent_labels(rng):
+    return rng.integers(0, 2, 340)
+
+
+def block_labels(rng):
+    """Blocks of one label, 20 trials long on average."""
+    return (rng.integers(2) + np.cumsum(rng.random(340) < 1 / 20)) % 2
+
+
+def rising_labels(rng):
+    """A stimulus on 30% of the trials in the first half, and 70% in the second."""
+    return rng.binomial(1, np.repeat([0.3, 0.7], 170))
+
+
+def wandering(n_neurons, rng):
+    """Logarithms of gains that wander, and forget their past in about 50 trials."""
+    memory = math.exp(-1 / 50)
+    gains = rng.normal(0, 0.3, (340, n_neurons))
+    for trial in range(1, 340):
+        gains[trial] = memory * gains[trial - 1] + math.sqrt(1 - memory**2) * gains[trial]
+    return gains
+
+
+def trending(n_neurons, rng):
+    """Logarithms of gains that rise or fall steadily."""
+    return np.outer(np.linspace(-1.7, 1.7, 340), rng.normal(0, 0.3, n_neurons))
+
+
+def alternate_score(X, y):
+    """The accuracy of ridge regression, trained on the even trials and tested on the odd ones."""
+    X, y = np.asarray(X), np.asarray(y)
+    return accuracy(ridge(X[::2], y[::2], X[1::2]), y[1::2])
+
+
+def false_alarms(score, design, drift, n_neurons, n_sessions, rng):
+    """How often the shuffle, shift and redraw tests find an effect that is not there."""
+    alarms = []
+    for _ in with_progress(range(n_sessions), "Sessions"):
+        X, y = rng.poisson(3 * np.exp(drift(n_neurons, rng))).astype(float), design(rng)
+        observed, shuffled, _ = shuffle_test(score, X, y, 19, rng)
+        shifted = shift_null(score, X, y, 17 * np.arange(1, 20))
+        redrawn = [score(X, design(rng)) for _ in range(19)]
+        alarms.append([observed > max(null) for null in (shuffled, shifted, redrawn)])
+    return np.mean(alarms, axis=0)
+
+
+@figure(
+    alt="False alarm rates of three tests in three simulated experiments. With independent labels "
+    "all are near 5%. With blocks, shuffling is far above 5%. With a trend, shuffling and shifting "
+    "both are. Redrawing the labels stays near 5% throughout."
+)
+def drift_false_alarms():
+    rng, n_sessions = np.random.default_rng(3), 60
+    rates = {
+        name: false_alarms(alternate_score, design, drift, 20, n_sessions, rng)
+        for name, design, drift in [
+            ("independent labels, wandering rates", independent_labels, wandering),
+            ("labels in blocks, wandering rates", block_labels, wandering),
+            ("more stimuli later, trending rates", rising_labels, trending),
+        ]
+    }
+    plots.false_alarms(rates, n_sessions)
 
 
 # %% [markdown]
+# A valid test stays near the 5% line, give or take a few points with so few sessions.
+#
+# - With independent labels, drift does no harm.
+# - With blocks, the shuffle test finds an effect in about half of the sessions or more. Shifting
+#   repairs it.
+# - With a trend, shifting fails too. It assumes that no part of the session is special, and here
+#   the two halves differ.
+# - Only redrawn labels hold throughout.
+#
+# You may meet the advice to make each fold a run of consecutive trials. That helps with blocks, but
+# not with the trend.
+#
+# ## 11. Four open exercises
+#
+# Now the analyses are yours. For each, write code in the cell provided, draw one labelled figure,
+# and say what you conclude in a few sentences. A person marks these, and there is more than one
+# good answer. Say whether your recording is real or simulated, and word your conclusion to match.
+#
+# You can use all of your own functions, and these:
+#
+# | Code | What it gives |
+# |---|---|
+# | `table("MD")`, `table("MD", (0.25, 0.75))` | an area's count table, in the usual window or in another |
+# | `labels()` | the labels of the right-hand screen |
+# | `load().contrast_left`, `load().contrast_right` | each trial's contrasts, 0 for blank |
+# | `load().response` | each trial's action: -1 chose right, 0 held still, 1 chose left |
+# | `scorer(ridge)(X, y)` | a cross-validated accuracy, from counts that are not standardised |
+# | `against_luck(X, y)` | `(observed, null, p)` from 200 shuffles |
+# | `X[kept]`, `X[:, chosen]` | some of the trials, or some of the neurons |
+# | `plt.plot`, `plt.bar`, `plt.xlabel`, `plt.ylabel`, `plt.legend` | Matplotlib's drawing functions |
+#
+# A window that reaches past the end of the recording is cut short there.
+#
 # ### Written question 2 (2 points)
 #
-# Suppose that this score passes a shuffle test. Does it show that these neurons respond to the
-# left-hand screen? Use both printed numbers in your answer. Describe one further analysis of this
-# recording that would settle the matter, and say what result you expect.
+# **Can VISp decode the left-hand screen?** The probes are in the left half of the brain, whose
+# visual cortex responds mainly to the right half of the visual field. Label each trial by whether
+# the *left* screen showed a stimulus, and test VISp against luck. Does the result show that these
+# neurons respond to the left-hand screen? Design a control that would settle it, run it, and plot
+# the result. It may help to count the trials of each kind first.
+
+# %%
+from spikekit import figure
+
+
+@figure(alt="Accuracy for the left screen. On all trials it is well above guessing the commoner label. With the right screen held fixed, it is near or below that.")
+def model_analysis_2():
+    X, right = table("VISp"), labels()
+    left = np.where(load().contrast_left > 0, 1, 0)
+    print(f"the two screens are both on or both blank on {np.mean(left == right):.1%} of trials")
+    groups = {"all trials": right >= 0, "right blank": right == 0, "right on": right == 1}
+    scores, guessing = [], []
+    for name, kept in groups.items():
+        observed, _, p = against_luck(X[kept], left[kept])
+        scores.append(observed)
+        guessing.append(max(left[kept].mean(), 1 - left[kept].mean()))
+        print(f"{name}: {observed:.1%}, P = {p:.3f}; guessing scores {guessing[-1]:.1%}")
+    plt.bar(list(groups), scores, label="VISp")
+    plt.plot(list(groups), guessing, "k_", markersize=90, label="guessing the commoner label")
+    plt.ylim(0, 1)
+    plt.ylabel("accuracy for the left screen")
+    plt.title(load().label)
+    plt.legend(markerscale=0.2)
 
 # %% [markdown]
-# **Model answer.** No. The screens agree on well over half of the trials, and VISp reports the right one almost
-# perfectly. Copying that report as a guess about the left screen would score about the printed
-# agreement, with no response to the left at all. The decoder does no better than this, so the
-# correlation between the stimuli can explain all of it. A shuffle breaks that correlation too, and
-# so cannot tell the two accounts apart.
+# **Model answer.** VISp decodes the left screen at 60 to 65%, which passes the shuffle test. That does not show a
+# response to it. The screens agree on about 65% of trials, and VISp reports the right one almost
+# perfectly, so copying that report would score as well. Shuffling breaks the agreement between the
+# screens too, and so cannot tell the two accounts apart.
 #
-# Decode the left stimulus separately among trials with the same right contrast (and, ideally, the
-# same response), and compare with the commoner label in each group or with shuffles within groups.
-# The advantage should all but vanish.
+# The control is to decode the left screen separately on trials with and without a right stimulus, and
+# to compare with guessing the commoner label in each group. The lead then all but vanishes. In the
+# simulation no neuron responds to the left screen. In the published session one group keeps a lead of
+# about one point, which can pass a shuffle test; so small a remainder could come from the mouse's turn.
 #
 # **Rubric.**
 #
-# - 1 point: explains the score by the correlation between the screens, comparing it with the agreement.
-# - 1 point: holds the right stimulus fixed (or balances the four combinations), and predicts little
-#   or no advantage over the proper baseline.
+# - 1 point: tests the left screen against shuffles, and explains the score by the agreement between the screens.
+# - 1 point: holds the right stimulus fixed (or balances the four combinations), plots the result, and
+#   compares it with guessing or shuffles within each group rather than with 50%.
 
 # %% [markdown]
-# ### What do the weights mean?
+# ### Decoding the turn
 #
-# Train on every trial, and look at the neurons with the most positive and the most negative weight.
-# A **peristimulus time histogram** (PSTH) shows a neuron's mean rate against time.
+# An interface must decode what its user means to do. So keep the trials on which the mouse turned
+# the wheel, and label them by its direction. The figure below does this for VISp. The two
+# directions need not be equally common, so 50% is not a safe guide. The grey **null band** runs
+# from the worst to the best of 40 shuffles in each window. About one window in forty will poke
+# above it by luck, so look for a run of them.
 
 
 # %%
+def turn_course(area):
+    """Window centres, the accuracy for the turn's direction, and the null band's two edges."""
+    turned, direction = load().response != 0, np.where(load().response > 0, 1, 0)
+    centres, scores = time_course(area, direction, turned, span=(-0.2, 0.5))
+    nulls = []
+    for centre in with_progress(centres, "Windows"):
+        X = table(area, (centre - 0.05, centre + 0.05))
+        nulls.append(against_luck(X[turned], direction[turned], 40)[1])
+    return centres, scores, (np.min(nulls, axis=1), np.max(nulls, axis=1))
+
+
 @figure(
-    alt="Left: the sorted weights of the VISp neurons, of both signs. Middle: the PSTH of the "
-    "neuron with the most positive weight, with a burst after the stimulus. Right: the PSTH of the "
-    "neuron with the most negative weight, which is active on blank trials too."
+    alt="Accuracy at decoding the direction of the turn from VISp, against time, with a grey band "
+    "around 50% for shuffled labels."
 )
-def weights_and_psths():
-    recording, y = load(), labels()
-    weights, _ = fit(table("VISp"), y)
-    start, stop = recording.bins(-0.2, 0.6)
-    ids, spikes = recording.neuron_ids[recording.areas == "VISp"], recording.spikes_in("VISp")
-    psths = {}
-    for column in (weights.argmax(), weights.argmin()):
-        name = f"Neuron {ids[column]}, weight {weights[column]:+.2f}"
-        psths[name] = [spikes[column, y == c, start:stop].mean(axis=0) / 0.01 for c in (0, 1)]
-    plots.weights_and_psths(
-        weights, recording.edges[start : stop + 1], psths, WINDOW, recording.label
-    )
+def choice():
+    centres, scores, band = turn_course("VISp")
+    plots.time_course(centres, scores, "Decoding the turn from VISp", load().label, band)
 
 
 # %% [markdown]
-# A negative weight can mean that the stimulus suppresses a neuron, but it need not. A neuron that
-# fires on every trial can stand in for the bias. And there is a third use. Below, one simulated
-# neuron responds to the stimulus. A second ignores it, but shares the first one's noise.
+# ### Written question 3 (2 points)
+#
+# **Which way will the mouse turn?** Use `turn_course` to plot VISam and MD as well. Which of the
+# three areas best predicts the turn from 0.25 to 0.75 s, and how early does any area beat chance? A
+# reader concludes that the earliest area makes the decision. Give two reasons why your figure
+# cannot show that. Then say whether each reason would trouble an engineer who wants to drive a
+# cursor for a paralysed user.
+
+# %%
+from spikekit import figure
+
+
+@figure(alt="Accuracy for the direction of the turn against time, for VISam and MD, each with its null band. Both rise above their bands after the stimulus appears, and VISam rises further.")
+def model_analysis_3():
+    turned, direction = load().response != 0, np.where(load().response > 0, 1, 0)
+    for area in recorded(["VISp", "VISam", "MD"]):
+        late = table(area, (0.25, 0.75))
+        print(f"{area} from 0.25 s: {scorer(ridge)(late[turned], direction[turned]):.0%}")
+    for area in recorded(["VISam", "MD"]):
+        centres, scores, (worst, best) = turn_course(area)
+        plt.plot(centres, scores, "o-", label=area)
+        plt.fill_between(centres, worst, best, alpha=0.2, label=f"shuffles of {area}")
+    plt.xlabel("centre of the window (s after the stimulus appears)")
+    plt.ylabel("accuracy for the direction of the turn")
+    plt.title(load().label)
+    plt.legend()
+
+# %% [markdown]
+# **Model answer.** VISam predicts the turn best, and VISp leaves its null band first, within 100 ms of the stimulus.
+# That holds in the part of the published session that was tried (345 neurons, up to 0.4 s). It holds in the simulation only because it was programmed in, so
+# there it says nothing about mice.
+#
+# First, the stimulus predicts the turn, so a purely visual area decodes direction early without
+# deciding anything. Second, activity can follow a movement rather than cause it: it may be a copy of
+# the command, or sensory feedback from the turn. (Areas also differ in how many neurons were sampled,
+# which changes when their curves rise.) A causal claim needs an intervention, such as silencing.
+#
+# The engineer does not need the area to be the cause: a reliable copy of the command will do. But a
+# signal that comes from the stimulus fails once the user chooses freely, and feedback from a real
+# movement is absent in paralysis. Both would trouble her.
+#
+# **Rubric.**
+#
+# - 1 point: reads the area and the time from their own plot, and gives two sound reasons (stimulus
+#   confound, feedback or a copy of the command, unequal sampling, no intervention).
+# - 1 point: sees that an interface needs no causal role, but does need a signal that survives without
+#   the stimulus or the movement.
+
+# %% [markdown]
+# ### Written question 4 (2 points)
+#
+# **What does a negative weight mean?** `weights, bias = fit(X, y)` trains a logistic decoder. Train
+# it on every VISp trial, and find the neuron with the most negative weight. Does the stimulus
+# silence that neuron?
+#
+# Plot its **peristimulus time histogram** (PSTH), which is its mean firing rate against time, for
+# blank and for stimulus trials. `load().spikes_in("VISp")` has shape (neurons, trials, bins), and
+# `load().edges[:-1]` gives the time at which each 10 ms bin starts. Then train again on
+# standardised counts, and see what becomes of that neuron's weight. What do you think the decoder
+# was using it for?
+
+# %%
+from spikekit import figure
+
+
+@figure(alt="The firing rate against time of the neuron with the most negative weight, on blank and on stimulus trials. It is active on both.")
+def model_analysis_4():
+    X, y = table("VISp"), labels()
+    raw_weights, _ = fit(X, y)
+    scaled_weights, _ = fit(standardise(X, X)[0], y)
+    column = np.argmin(raw_weights)
+    print(f"weight: {raw_weights[column]:+.2f} raw, {scaled_weights[column]:+.2f} standardised")
+    for label, name in enumerate(["blank", "stimulus"]):
+        print(f"mean count on {name} trials: {X[y == label, column].mean():.1f}")
+        spikes = load().spikes_in("VISp")[column, y == label]
+        plt.plot(load().edges[:-1], spikes.mean(axis=0) / 0.01, label=name)
+    plt.axvspan(*WINDOW, color="grey", alpha=0.15, label="counting window")
+    plt.xlabel("time after the stimulus appears (s)")
+    plt.ylabel("firing rate (Hz)")
+    plt.title(load().label)
+    plt.legend()
+
+# %% [markdown]
+# **Model answer.** The stimulus does not silence it. In both recordings it is the VISp neuron that fires most on blank
+# trials. The decoder needs negative evidence on those trials, and the intercept learns slowly on raw
+# counts, so a neuron that always fires serves as a second intercept.
+#
+# In the simulation the stimulus *excites* this neuron, from 2.8 to 4.2 spikes. Standardising removes its
+# mean count, and its weight goes from -0.18 to +0.05. The negative sign came from our method alone.
+#
+# In the published session, among the 29 VISp neurons that were tried, it is neuron 129. Its rate drops
+# late in the window, its count falls from 2.6 to 2.0 spikes, and its weight stays negative after
+# standardising. So part of it reflects mild suppression. Subtracting a neuron can
+# also cancel noise that it shares with others. A weight says how the decoder uses a neuron alongside
+# the rest. To learn what the neuron responds to, look at the neuron.
+#
+# **Rubric.**
+#
+# - 1 point: plots both PSTHs of the right neuron, in Hz, and reads from them whether the stimulus raises or lowers its rate.
+# - 1 point: reports the standardised weight, and offers a role that fits their evidence (a second
+#   intercept, mild suppression, or cancelling shared noise) without taking the sign alone as proof.
+
+# %% [markdown]
+# ### Written question 5 (2 points)
+#
+# **How many neurons do you need?** An engineer can afford to record only a few VISp neurons, and
+# cannot choose which ones she gets. She wants to detect the right-hand stimulus on at least 90% of
+# trials. Design an analysis that tells her how many to record, and plot it. Show how much the
+# result depends on which neurons she happens to get, and give her a number.
+
+# %%
+from spikekit import figure
+
+
+@figure(alt="Accuracy against the number of randomly chosen VISp neurons. The mean rises from about 60% for one neuron and passes 90% near ten. Single draws scatter widely when the neurons are few.")
+def model_analysis_5():
+    rng = np.random.default_rng(4)
+    X, y = table("VISp"), labels()
+    sizes = [size for size in (1, 2, 5, 10, 15, 20, 25, 40) if size <= X.shape[1]]
+    means = []
+    for size in sizes:
+        draws = [rng.choice(X.shape[1], size, replace=False) for _ in range(30)]
+        scores = np.array([scorer(ridge)(X[:, chosen], y) for chosen in draws])
+        means.append(scores.mean())
+        print(f"{size} neurons: mean {means[-1]:.0%}; {np.sum(scores >= 0.9)} of 30 draws reach 90%")
+        plt.plot(np.full(30, size), scores, "_", color="grey")
+    plt.plot(sizes, means, "o-", label="mean of 30 draws (grey)")
+    plt.axhline(0.9, color="black", linestyle="--", label="her target")
+    plt.xlabel("VISp neurons, chosen at random")
+    plt.ylabel("cross-validated accuracy")
+    plt.title(load().label)
+    plt.legend()
+
+# %% [markdown]
+# **Model answer.** Draw many random sets of each size, and cross-validate each set. One random neuron scores about 60%,
+# far below the best one, and each added neuron helps less than the last. The mean passes 90% at about
+# 10 neurons, but roughly a third of such sets fall short. With 20, nearly all succeed, so she should
+# record about 20. The figures are alike in both recordings. They hold for this easy question and this
+# pool of neurons, and a simulated pool could not guide a real design.
+#
+# **Rubric.**
+#
+# - 1 point: cross-validates several random sets of each size, and plots accuracy against size with the spread between sets.
+# - 1 point: gives a number that follows from their plot, and allows for an unlucky set rather than relying on the mean alone.
+
+# %% [markdown]
+# ### Optional: a large weight on a neuron that knows nothing (5 minutes) <!-- optional: weights -->
+#
+# Neighbouring neurons often share their **noise**: their counts go up and down together from trial
+# to trial, for reasons that have nothing to do with the stimulus. Below, one simulated neuron
+# responds to the stimulus. A second ignores it, but shares the first one's noise. We print each
+# neuron's **correlation** with the label, a number from -1 to 1 that is 0 if they are unrelated.
 
 
 # %%
@@ -1018,97 +1732,21 @@ def cancelling_noise():
 
 # %% [markdown]
 # The second neuron alone says nothing about the stimulus, yet its weight is about as large as the
-# first's. The decoder subtracts it to cancel the noise. **Weights are not tuning.**
+# first's. The decoder subtracts it to cancel the noise, as noise-cancelling headphones do. **A
+# weight does not tell you what a neuron responds to.**
 #
-# ### How many neurons do you need?
-
-
-# %%
-@figure(
-    alt="Accuracy against the number of randomly chosen VISp neurons, on a logarithmic axis. The "
-    "mean rises from about 60% for one neuron and levels off above 90%. Single draws scatter "
-    "widely when the neurons are few."
-)
-def neuron_count():
-    rng = np.random.default_rng(4)
-    X, y = table("VISp"), labels()
-    sizes = [size for size in (1, 2, 5, 10, 20, 40) if size < X.shape[1]] + [X.shape[1]]
-    draws = [[rng.choice(X.shape[1], size, replace=False) for _ in range(30)] for size in sizes]
-    scores = np.array([[scorer(ridge)(X[:, chosen], y) for chosen in row] for row in draws])
-    print(", ".join(f"{n}: {mean:.0%}" for n, mean in zip(sizes, scores.mean(axis=1), strict=True)))
-    plots.neuron_count(sizes, scores, load().label)
-
-
-# %% [markdown]
-# A neuron picked at random is much worse than the best one. Each added neuron helps less than the
-# last, and a few dozen are enough for this easy question. (The quick ridge decoder levels off a few
-# points below logistic regression.)
-#
-# ### Which way will the mouse turn?
-#
-# An interface must decode what its user means to do, not what they see. Keep the trials on which
-# the mouse turned the wheel, and label them by direction.
-
-
-# %%
-@figure(
-    alt="Accuracy at decoding the direction of the turn against time, for VISp, VISam and MD. The "
-    "curves rise above chance after the stimulus appears."
-)
-def choice():
-    recording = load()
-    turned, direction = recording.response != 0, np.where(recording.response > 0, 1, 0)
-    begin, end = recording.edges[list(recording.bins(0.25, 0.75))]
-    late, curves = {}, {}
-    for area in recorded(["VISp", "VISam", "MD"]):
-        late[area] = scorer(logistic)(table(area, (begin, end))[turned], direction[turned])
-        centres, curves[area] = time_course(ridge, area, direction, turned)
-    print(f"{begin:g} to {end:g} s:", ", ".join(f"{area} {s:.0%}" for area, s in late.items()))
-    plots.time_course(
-        centres, curves, "Decoding the direction of the turn (ridge)", recording.label
-    )
-
-
-# %% [markdown]
-# ### Written question 3 (2 points)
-#
-# Which area best predicts the turn, and how early does any area beat chance? A reader concludes
-# that the earliest area makes the decision. Give two reasons why this figure cannot show that. Then
-# say whether each reason would trouble an engineer who wants to drive a cursor for a paralysed user.
-
-# %% [markdown]
-# **Model answer.** The printed scores give the best area, which depends on the recording. VISp leaves chance first,
-# within about 100 ms of onset.
-#
-# First, the stimulus predicts the turn, so a purely visual area decodes direction early without
-# deciding anything. Second, activity can follow a movement rather than cause it: it may be a copy of
-# the command, or sensory feedback from the turn. (Areas also differ in how many neurons were sampled,
-# which changes when their curves rise.) A causal claim needs an intervention, such as silencing.
-#
-# The engineer does not need the area to be the cause: a reliable copy of the command will do. But a
-# signal that comes from the stimulus fails once the user chooses freely, and feedback from a real
-# movement is absent in paralysis. Both would trouble her.
-#
-# **Rubric.**
-#
-# - 1 point: reads the area and the time from their own output, and gives two sound reasons (stimulus
-#   confound, feedback or a copy of the command, unequal sampling, no intervention).
-# - 1 point: sees that an interface needs no causal role, but does need a signal that survives without
-#   the stimulus or the movement.
-
-# %% [markdown]
 # ## Summary
 #
-# - A decoder maps the rows of a table, trials by neurons, to labels. Logistic regression is a model
-#   neuron that learns its weights by gradient descent.
+# - A decoder turns the rows of a table, trials by neurons, into labels. Logistic regression is a
+#   model neuron that learns its weights by gradient descent.
 # - Every choice made from data belongs inside the training set: weights, thresholds, scaling and
 #   the choice of neurons. Cross-validation then tests each trial once.
-# - A shuffle test says what luck would score, if the labels are exchangeable. With drift and
-#   structured labels, the null must keep that structure. Many tests need a correction.
+# - A shuffle test says what luck would score, if the labels are exchangeable. When they change
+#   slowly, the null must do so too. Many tests need a correction.
 # - Decoding shows that information is present. It may come from a confound, the brain may not use
-#   it, and a large weight need not mark a tuned neuron.
+#   it, and a large weight need not mark a neuron that responds to the stimulus.
 #
-# A brain-computer interface runs these steps in real time, and feeds each guess back to its user.
+# A brain-computer interface counts and decodes many times a second, and its user sees each guess.
 #
 # ## Further reading
 #

@@ -147,7 +147,11 @@ def confound(
 
 
 def time_course(
-    centres: ArrayLike, scores: ArrayLike, title: str, source: str, band: Sequence[ArrayLike] | None = None
+    centres: ArrayLike,
+    scores: ArrayLike,
+    title: str,
+    source: str,
+    band: Sequence[ArrayLike] | None = None,
 ) -> None:
     ax = panels(height=3.6)
     ax.plot(centres, scores, "o-", color=BLUE, markersize=4, label="true labels")

@@ -5,29 +5,70 @@
 # notice grows roughly in proportion to the duration. This is **Weber's law**. Is it wired into the
 # brain's clock, or does it reflect the durations that we happen to meet?
 #
-# In this lesson you build both kinds of observer and design the experiment that tells them apart.
-# You will learn to:
+# In this lesson you build both kinds of **observer** (a model of a person doing a task) and design
+# the experiment that tells them apart. You will learn to:
 #
 # - place tuning curves where stimuli are common, and predict the precision that results;
-# - turn choices in a two-interval task into thresholds;
+# - turn the choices in an experiment into thresholds, with error bars;
 # - recognise when a fitted parameter cannot separate two models;
-# - make neurons learn an efficient code from a stream of stimuli;
-# - show that one code can bias estimates in either direction, depending on how it is read.
+# - measure the bias of an observer against a control; <!-- optional: bias -->
+# - make neurons learn an efficient code from a stream of stimuli.
 #
 # **Before you start.** You need the chain rule, and your answers from lesson 2 (population codes).
-# Histogram equalisation from lesson 3 is useful background. Allow about three and a half hours.
+# Histogram equalisation from lesson 3 is useful background. All data here are simulated.
 #
-# **Conventions.** Rates are in Hz and time is in seconds. Trials are rows. Leave a function's
-# arguments unchanged. None of your functions needs random numbers. $\ln$ is the natural logarithm,
-# and $\Phi$ is the standard normal cumulative distribution. All data here are simulated.
+# ## Six stages of a modelling study
+#
+# This lesson follows one research question from beginning to end. Most studies that explain
+# behaviour with a model pass through the same six stages, and you can use them to plan a project
+# of your own or to read somebody else's paper.
+#
+# | stage | what you do | in this lesson | sections | minutes |
+# |---|---|---|---|---|
+# | 1. Phenomenon | Say what you want to explain, and list the rival explanations. | Weber's law may be built in or learned. | 1 to 3 | 25 + 50 + 30 |
+# | 2. Experiment | Choose a task that turns it into numbers. | Observers say which of two intervals was longer. | 4 | 35 |
+# | 3. Signature | Find the pattern in those numbers that a model must produce. | We measure precision at seven durations. | 5 | 45 |
+# | 4. Model | Fit the rivals, and check that the data can tell them apart. | We fit an exponent and compare errors. | 6 | 65 |
+# | 5. Implementation | Ask whether neurons could do it. | Each neuron follows a simple learning rule. | 7 | 40 |
+# | 6. Prediction and failure | Name the results that would make you give the model up. | We list the risks, and you plan a study. | 9 and 10 | 25 + 40 |
+# | 6, continued (advanced) | Derive a new prediction, and check whether it is safe. | We ask which way reports are biased. | 8 | 65 | <!-- optional: bias -->
+#
+# The minutes are estimates. They add up to about six hours, so plan on three sittings.
+#
+# The advanced section brings the total to seven hours. Only written question 3 builds on it, so you
+# can leave both until last. They carry points unless your instructor says otherwise. <!-- optional: bias -->
+#
+# ## Symbols
+#
+# Come back to this table when you need it. Each symbol is also explained where it first appears.
+#
+# | symbol | meaning | unit |
+# |---|---|---|
+# | $s$, $\hat s$ | a duration (the stimulus), and an observer's estimate of it | s |
+# | $p(s)$ | the density of durations in a world | 1/s |
+# | $u(s)$, $u_i$ | the warp, and the value of it that neuron $i$ prefers | none |
+# | $f_i(s)$, $f_i'(s)$ | the tuning curve of neuron $i$, and its slope | Hz, Hz/s |
+# | $r_0$, $A$, $w$ | the baseline rate, amplitude and width of a tuning curve | Hz, Hz, none |
+# | $T$ | the window in which spikes are counted | s |
+# | $J(s)$ | Fisher information | 1/s² |
+# | $\Delta$ | a threshold: the smallest difference that is noticed reliably | s |
+# | $x$, $\sigma$ | a comparison's relative excess, and the spread of the psychometric curve | none |
+# | $P$, $\Phi$ | a probability, and the cumulative distribution of the standard Gaussian | none |
+# | $\alpha$ | the exponent in $J \propto p^\alpha$, where $\propto$ means "is proportional to" | none |
+# | $g$, $c$ | the shape that a model predicts for thresholds, and the scale that multiplies it | varies |
+# | $c_i$, $q_i$, $\eta$ | neuron $i$'s position while it learns, its target share, and the learning rate | none |
+#
+# Trials are rows, and $\ln$ is the natural logarithm, `np.log`. Leave a function's arguments
+# unchanged. None of your functions needs random numbers, and plain loops are fine in all of them.
 
 # %%
 import math
 
+import matplotlib.pyplot as plt  # noqa: F401 (for your own figure)
 import numpy as np
 import scipy
 
-from spikekit import figure
+from spikekit import Slider, figure, with_progress
 from spikekit.plots import efficient_timing as plots
 
 SHORTEST, LONGEST = 0.1, 2.0  # every duration lies in this range, in seconds
@@ -38,10 +79,9 @@ CENTRES = np.linspace(0, 1, N_NEURONS)
 # %% [markdown]
 # ## Bring your answers from lesson 2
 #
-# Paste in these four functions. They earn no points here and no check depends on them, but most
-# of the figures do. The experiments decode tens of thousands of trials, so your
-# `poisson_log_likelihood` should have at most one Python loop. A loop over trials is fine if array
-# operations handle the stimuli and the neurons. With nested loops, a figure can take minutes.
+# Paste in these four functions, with any helpers that they call. They earn no points here and no
+# check depends on them, but most of the figures do. Make sure that they passed their checks in
+# lesson 2, because a mistake in them would spoil the figures without any warning.
 
 
 # %%
@@ -120,18 +160,24 @@ def fisher_information(rates: np.ndarray, slopes: np.ndarray, window: float) -> 
 # %% [markdown]
 # ## 1. Two worlds, and a ruler for each
 #
+# *Stage 1, the phenomenon. About 25 minutes.*
+#
 # People judge tilt more finely near vertical and horizontal than near the diagonals (Appelle,
 # 1972). Vertical and horizontal edges are also the commonest ones around us (Girshick and
 # colleagues, 2011). **Efficient coding** links the two facts: neurons and spikes are scarce, so a
 # good code spends them on the stimuli that occur most (Barlow, 1961).
 #
-# To try this idea on time, we invent two worlds. Each is a density $p(s)$ over durations $s$.
+# To try this idea on time, we invent two worlds. Each is a **density** $p(s)$ over durations $s$: a
+# curve whose area between two durations is the probability of meeting a duration between them.
 #
 # - In the **scale-free** world, $p(s) \propto 1/s$. Every doubling is equally likely: 0.1 to 0.2 s
 #   comes up as often as 1 to 2 s.
 # - In the **peaked** world, 70% of durations are scale-free. The other 30% come from a Gaussian
-#   bump in $\ln s$, centred on 0.6 s, with a standard deviation of 0.2.
-
+#   bump in $\ln s$, centred on 0.6 s, with a standard deviation (SD) of 0.2. Think of a drummer who
+#   spends much of the day at one tempo.
+#
+# A small step in $\ln s$ is a relative change in $s$. An SD of 0.2 "log units" therefore means a
+# scatter of about 20% of the duration.
 
 # %%
 PEAK = 0.6  # seconds
@@ -141,15 +187,15 @@ def scale_free(durations):
     return 1 / (durations * math.log(LONGEST / SHORTEST))
 
 
-def peaked(durations):
-    bump = scipy.stats.lognorm.pdf(durations, 0.2, scale=PEAK)
-    return 0.7 * scale_free(durations) + 0.3 * bump
+def peaked(durations, peak=PEAK, share=0.3):
+    bump = scipy.stats.lognorm.pdf(durations, 0.2, scale=peak)
+    return (1 - share) * scale_free(durations) + share * bump
 
 
 # %% [markdown]
 # Each world has a natural ruler. Measure a duration by the share of all durations that are shorter:
 #
-# $$u(s) = \frac{\int_{s_\text{min}}^{s} p(t)\,dt}{\int_{s_\text{min}}^{s_\text{max}} p(t)\,dt}.$$
+# $$u(s) = \frac{\text{area under } p \text{ to the left of } s}{\text{whole area under } p}.$$
 #
 # This is the cumulative distribution function (CDF). We call it a **warp**, because it stretches
 # the axis where durations are common and squeezes it where they are rare. On the warped axis every
@@ -157,6 +203,22 @@ def peaked(durations):
 #
 # We know $p$ only at grid points, so join them with straight lines. The area between two
 # neighbours is then a trapezoid: the gap between them times the mean of their two heights.
+#
+# **Worked example.** Take the grid 1, 2, 4 with heights 3, 1, 2. The first trapezoid has area
+# $1 \times (3 + 1)/2 = 2$, and the second has area $2 \times (1 + 2)/2 = 3$. The areas to the left
+# of the three points are 0, 2 and 5, so the warp is 0, 0.4 and 1.
+#
+# <details><summary>Hint 1</summary>
+#
+# There is one trapezoid fewer than there are points. Which point has no area to its left?
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# Walk along the grid with a running total, and store it at each point. Work out each gap afresh,
+# since the gaps can differ. You will know the whole area only when you reach the end.
+#
+# </details>
 
 
 # %%
@@ -190,26 +252,56 @@ def two_worlds():
 
 
 # %% [markdown]
-# A density depends on its axis. Per second, the peaked world is densest at 0.1 s, and its bump
-# tops out near 0.57 s. Per unit of log duration the density is $s\,p(s)$, and that has its one peak
-# at 0.6 s. This is what "the peak" means below.
+# A density depends on its axis. Per second (left), the peaked world is densest at 0.1 s, and its
+# bump tops out near 0.57 s. But one log unit covers more seconds at long durations than at short
+# ones. Per unit of log duration (middle) the density is $s\,p(s)$, and that has its one peak at
+# 0.6 s. This is what "the peak" means below, and the durations on either side are its **flanks**.
 #
 # On the right, the scale-free warp is a straight line against log duration. In that world the
-# natural ruler *is* the logarithm.
+# natural ruler *is* the logarithm. The peaked warp climbs most steeply at 0.6 s, so the durations
+# near the peak take up a large part of its ruler.
 #
 # ## 2. Tuning curves on a warped axis
 #
-# Space 30 identical bumps evenly along $u$. Neuron $i$ has centre $u_i$, and all share a width
-# $w$, a baseline $b$ and an amplitude $A$:
+# *Stage 1, the first explanation. About 50 minutes.*
 #
-# $$f_i(s) = b + A \exp\left(-\frac{(u(s) - u_i)^2}{2w^2}\right).$$
+# A neuron's **tuning curve** gives its mean firing rate for each stimulus. Space 30 identical
+# bell-shaped tuning curves evenly along $u$. Neuron $i$ has centre $u_i$, and all share a width
+# $w$, a baseline rate $r_0$ and an amplitude $A$:
+#
+# $$f_i(s) = r_0 + A \exp\left(-\frac{(u(s) - u_i)^2}{2w^2}\right).$$
 #
 # Precision depends on how fast rates change with duration, so we need the slopes too. The rate
-# depends on $s$ only through $u$, and the chain rule gives
+# depends on $s$ only through $u$. The chain rule says to multiply how fast the rate changes with
+# $u$ by how fast $u$ changes with $s$:
 #
 # $$f_i'(s) = \frac{df_i}{du}\,\frac{du}{ds}.$$
 #
 # Work out $df_i/du$ on paper. Your function is given $u$ and $du/ds$ at each stimulus.
+#
+# **Worked example.** A neuron has $u_i = 0.5$, $w = 0.1$, $r_0 = 1$ Hz and $A = 20$ Hz. At $u = 0.6$
+# its rate is $1 + 20\,e^{-0.5} = 13.131$ Hz. Nudge $u$ to 0.6001, and the rate falls by 0.01213 Hz,
+# so $df_i/du$ is about $-0.01213 / 0.0001 = -121.3$ Hz. If $du/ds$ is 2 per second there, the slope
+# $f_i'$ is $-242.6$ Hz per second. Check your formula against these numbers before you write code.
+#
+# <details><summary>Hint 1</summary>
+#
+# The derivative of $e^{\text{something}}$ is $e^{\text{something}}$ times the derivative of that
+# something. A constant that is only added on has no slope.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# Check the sign. To the right of its centre a tuning curve falls, and to the left it rises.
+#
+# </details>
+# <details><summary>Hint 3</summary>
+#
+# Both results are tables with a row for each stimulus and a column for each neuron. You can fill
+# two arrays of zeros in a double loop. Or recall from lesson 2 that combining a column with a row
+# makes a whole table at once. Which of the arguments run down the rows?
+#
+# </details>
 
 
 # %%
@@ -241,7 +333,7 @@ def warped_tuning(
 # %% [markdown]
 # From here on, a **code** is a warp together with its slope. An *efficient code* uses the CDF of
 # its world, whose slope is the density itself. The *fixed log code* uses the logarithm, whatever
-# the world is like.
+# the world is like. In the cell below, `np.interp` reads values between the grid points.
 
 
 # %%
@@ -262,13 +354,41 @@ def tuning(code, durations, width, amplitude):
 
 
 # %% [markdown]
-# Recall the Fisher information of independent Poisson neurons, counted for $T$ seconds, and the
-# Cramér-Rao bound that it puts on any unbiased estimate $\hat s$:
+# In lesson 2 you met the **Fisher information** $J$, which says how well a population's spikes
+# separate one stimulus from its close neighbours. For independent Poisson neurons, counted for $T$
+# seconds, it is the sum below. It sets the **Cramér-Rao bound**: no estimate $\hat s$ that is right
+# on average can have a smaller standard deviation than $1/\sqrt J$.
 #
 # $$J(s) = T \sum_i \frac{f_i'(s)^2}{f_i(s)}, \qquad \mathrm{SD}(\hat s) \ge \frac{1}{\sqrt{J(s)}}.$$
 #
-# A neuron helps on the flanks of its curve. At the very top its slope is zero, and it adds nothing.
-# The bound will be our short cut to behaviour, so first check that a real decoder gets near it.
+# A neuron helps where its curve is steep. At the very top its slope is zero, and it adds nothing.
+# The bound will be our quick way to predict behaviour, so first check that a decoder gets near it.
+# A **maximum-likelihood decoder** picks the duration under which the spikes are most probable.
+#
+# **A faster decoder (optional reading, but run the cell).** This lesson decodes over a hundred
+# thousand intervals. To save time, it uses the fact that each spike from a neuron adds the same
+# amount of evidence as the one before. It asks your `poisson_log_likelihood` just once what silence
+# and one spike are worth, for each neuron and each candidate duration, and then adds these up for
+# every trial. Our likelihoods have a single hill, so the decoder walks uphill to the top.
+
+
+# %%
+def quick_log_likelihood(rates, window):
+    """A function from counts to log-likelihoods, less a term that no stimulus affects."""
+    table = poisson_log_likelihood(np.array([[0], [1]]), rates.reshape(-1, 1), window)
+    silence, one_spike = np.reshape(table, (2, *rates.shape))
+    return lambda counts: silence.sum(axis=1) + counts @ (one_spike - silence).T
+
+
+def quick_decoder(rates, candidates, window):
+    """A function from counts to estimates. It works only for a likelihood with one hill."""
+    log_likelihood = quick_log_likelihood(rates, window)
+
+    def decode(counts):
+        steps_uphill = np.count_nonzero(np.diff(log_likelihood(counts)) > 0, axis=-1)
+        return candidates[steps_uphill]
+
+    return decode
 
 
 # %%
@@ -283,43 +403,60 @@ def log_code_and_its_bound():
     rates, slopes = tuning(code, GRID, width, amplitude)
     bound = 1 / np.sqrt(fisher_information(rates, slopes, window))
 
-    tested, spread = np.array([0.2, 0.5, 1.0, 1.6]), []
+    tested, spread, agreed = np.array([0.2, 0.5, 1.0, 1.6]), [], []
     for duration, true_rates in zip(tested, tuning(code, tested, width, amplitude)[0], strict=True):
         counts = rng.poisson(window * true_rates, (2000, N_NEURONS))
         candidates = duration * np.linspace(0.9, 1.1, 41)  # five standard deviations each way
         candidate_rates, _ = tuning(code, candidates, width, amplitude)
-        spread.append(np.std(ml_decode(counts, candidate_rates, candidates, window)))
+        estimates = quick_decoder(candidate_rates, candidates, window)(counts)
+        agreed.extend(estimates[:5] == ml_decode(counts[:5], candidate_rates, candidates, window))
+        spread.append(np.std(estimates))
         limit = np.interp(duration, GRID, bound)
         print(
             f"{duration} s: decoder SD {1000 * spread[-1]:4.1f} ms, "
             f"bound {1000 * limit:4.1f} ms ({limit / duration:.2%} of the duration)"
         )
+    print(f"The faster decoder agrees with your ml_decode on {sum(agreed)} of {len(agreed)} trials")
     plots.bound_and_decoder(GRID, rates, bound, tested, spread)
 
 
 # %% [markdown]
-# The decoder comes within a few per cent of the bound. An SD measured on 2,000 trials is itself
-# uncertain by about 1.6%, so a point can fall just below the line by chance.
+# On the left, curves that are identical along $u$ grow wider along $s$. A wide curve has gentle
+# slopes, so long durations are coded less precisely. On the right, the decoder comes within a few
+# per cent of the bound. An SD measured on 2,000 trials is itself uncertain by about 1.6%, so a point
+# can fall just below the line by chance.
 #
-# The bound is 1.9% of the duration at 0.2, 0.5 and 1 s. A log code obeys Weber's law. The share
-# creeps up at 1.6 s, because the population ends at 2 s and there are fewer flanks to help.
+# The bound is 1.9% of the duration at 0.2, 0.5 and 1 s. Here is our first explanation: **a log code
+# obeys Weber's law**. The share creeps up at 1.6 s, because the population ends at 2 s and there are
+# fewer neurons to help.
 #
 # ## 3. Precision follows probability
 #
-# Now warp by the CDF, so that $du/ds = p(s)$. Put the chain rule into the formula for $J$:
+# *Stage 1, a rival explanation. About 30 minutes.*
 #
-# $$J(s) = p(s)^2 \; T \sum_i \frac{(df_i/du)^2}{f_i}.$$
+# Now give the peaked world its efficient code. The warp is the CDF, so $du/ds = p(s)$.
+
+# %% [markdown]
+# **Predict.** Under the efficient code, the density at one duration is twice that at another. How
+# much Fisher information does the commoner duration get?
 #
-# The bumps tile the $u$ axis evenly, so the sum is nearly the same everywhere, away from the ends.
-# That leaves $J(s) \propto p(s)^2$. When neurons are many and noise is low, this is the allocation
-# that carries the most information about the stimulus (Ganguli and Simoncelli, 2014).
+# - [ ] The same amount.
+#   > That would need the same slopes at both durations. But the warp is steeper where the density is
+#   > higher, and so are the tuning curves.
+# - [ ] Twice as much.
+#   > The slopes of the tuning curves do double. Look at how slopes enter the formula for $J$.
+# - [x] Four times as much.
+#   > Twice the density means twice the slope, and $J$ depends on the slopes squared.
+
+# %% [markdown]
+# The next figure builds that code and measures its information at every duration.
 
 
 # %%
 @figure(
-    alt="Left: the density of the peaked world. Middle: tuning curves that are narrow and crowded "
-    "where that density is high. Right: Fisher information against density on logarithmic axes, "
-    "close to a straight line of slope 2."
+    alt="Left: the peaked world's density against log duration. Middle: tuning curves on the same "
+    "axis, narrow and crowded around 0.6 s. Right: Fisher information against density on "
+    "logarithmic axes."
 )
 def efficient_population():
     density = peaked(GRID)
@@ -335,30 +472,92 @@ def efficient_population():
 
 
 # %% [markdown]
-# Common durations get many narrow curves, and rare ones get a few broad curves. Information grows
-# as the square of the density. The work is shared evenly too: a narrow curve on common stimuli
-# fires as much, on average, as a broad curve on rare ones. Both rules fail at the two ends, where
-# the population stops and part of a neuron's curve lies outside the range.
+# On a logarithmic axis the log code's curves would all look alike. These crowd around the peak:
+# common durations get many narrow curves, and rare ones get a few broad curves.
 #
-# Here is the puzzle. If $p(s) \propto 1/s$, then $1/\sqrt{J} \propto s$. An efficient code in a
-# scale-free world obeys Weber's law as well. We have two explanations of one fact.
+# On the right, both axes are logarithmic. There a power law is a straight line whose slope is the
+# power, and the slope is close to 2. To see why, put the chain rule into the formula for $J$. Each
+# slope $f_i'$ holds one factor of $du/ds = p(s)$, and the slopes are squared:
+#
+# $$J(s) = p(s)^2 \; T \sum_i \frac{(df_i/du)^2}{f_i}.$$
+#
+# The curves cover the $u$ axis evenly, so the sum is nearly the same everywhere. That leaves
+# $J(s) \propto p(s)^2$. When neurons are many and noise is low, this is the allocation that carries
+# the most information about the stimulus (Ganguli and Simoncelli, 2014).
+#
+# The work is shared evenly too: a narrow curve on common stimuli fires as much, on average, as a
+# broad curve on rare ones. Both rules fail at the two ends, where the population stops and part of a
+# neuron's curve lies outside the range. That is why the last neuron fires at 2.5 Hz and not 4.0 Hz.
+#
+# **Explore.** The next figure builds an efficient code with your functions, for a world that you
+# choose. Move the peak, and watch the neurons follow it. Then raise the share of durations in the
+# bump, and look at the precision *far from* the peak. Last, set the share to 0.
+
+
+# %%
+@figure(
+    alt="Left: tuning curves crowd around the chosen peak. Right: the Cramér-Rao bound, as a "
+    "percentage of the duration, for the efficient code and for the log code.",
+    peak=Slider("Peak (s)", [0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.2]),
+    share=Slider("Share in the bump", [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6]),
+)
+def choose_a_world(peak=0.3, share=0.3):
+    durations = np.geomspace(SHORTEST, LONGEST, 200)
+    codes = {"log code": log_code(), "efficient code": efficient_code(peaked(GRID, peak, share))}
+    rates, relative_bounds = {}, {}
+    for name, code in codes.items():
+        rates[name], slopes = tuning(code, durations, width=0.05, amplitude=40.0)
+        bound = 1 / np.sqrt(fisher_information(rates[name], slopes, 0.5))
+        relative_bounds[name] = bound / durations
+    plots.chosen_world(durations, rates["efficient code"], relative_bounds)
+
+
+# %% [markdown]
+# There are only 30 neurons, so each one that moves to the peak leaves a gap somewhere else.
+#
+# With a share of 0 the two lines coincide, and this is the puzzle. If $p(s) \propto 1/s$, then
+# $1/\sqrt{J} \propto s$. So **an efficient code in a scale-free world obeys Weber's law** as well.
+# We have two explanations of one fact.
 #
 # ## 4. An experiment to separate them
 #
-# On each trial of a **two-interval task**, an observer meets a *standard* duration and a
-# *comparison*, and says which was longer. One group of observers has first spent a long time in
-# the scale-free world, and another in the peaked world.
+# *Stage 2, the experiment. About 35 minutes.*
+#
+# We cannot read $J$ from a person, but we can ask questions. On each trial of a **two-interval
+# task**, an observer hears two tones and says which lasted longer. One has a fixed duration, the
+# **standard**. The other, the **comparison**, is a little shorter or longer. One group of observers
+# has first spent a long time in the scale-free world, and another in the peaked world.
 #
 # ### What to expect
 #
-# Suppose each interval gives an independent Gaussian estimate with variance $1/J$. The observer
-# goes by the difference between two estimates, and variances add. A comparison that is longer by
+# Suppose that each interval gives an independent Gaussian estimate with variance $1/J$. The observer
+# goes by the difference between the two estimates. Independent variances add, even when you
+# subtract the estimates, so the difference has variance $2/J$. A comparison that is longer by
 # $\Delta$ seconds is therefore judged longer with probability
 #
 # $$P(\text{longer}) = \Phi\left(\frac{\Delta}{\sqrt{2/J}}\right).$$
 #
-# The **threshold** is the $\Delta$ at which this reaches a chosen level. Solve for it. In SciPy,
-# $\Phi$ is `scipy.stats.norm.cdf` and its inverse is `scipy.stats.norm.ppf`.
+# Here $\Phi$ gives the share of a Gaussian that lies below a given number of standard deviations
+# from its mean. For example, $\Phi(0) = 0.5$ and $\Phi(1) = 0.841$. In SciPy, $\Phi$ is
+# `scipy.special.ndtr`. Its inverse, which turns 0.841 back into 1, is `scipy.special.ndtri`.
+#
+# The **threshold** is the $\Delta$ at which $P(\text{longer})$ reaches a chosen level. Solve for it.
+#
+# **Worked example.** With $J = 800$ per s², the difference has variance $2/800 = 0.0025$ s² and an
+# SD of 0.05 s. A comparison that is 0.05 s longer is one SD away, so it is judged longer on 84.1%
+# of trials. The threshold at the level 0.841 is 0.05 s.
+#
+# <details><summary>Hint 1</summary>
+#
+# How many standard deviations does it take to reach `level`? One of the two SciPy functions says.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# Turn that number of standard deviations into seconds. Use the SD of the difference, which is
+# larger than the SD of one estimate.
+#
+# </details>
 
 
 # %%
@@ -379,8 +578,9 @@ def predicted_threshold(information: np.ndarray, level: float) -> np.ndarray:
 
 
 # %% [markdown]
-# We use the 75% level. That threshold is 0.6745 standard deviations of the difference, or 0.954
-# standard deviations of a single estimate. Papers differ on this, so always say which you mean.
+# We use the 75% level, which is halfway between guessing and certainty. That threshold is 0.6745
+# standard deviations of the difference, or 0.954 standard deviations of a single estimate. Papers
+# differ on this, so always say which you mean.
 #
 # ### From estimates to choices
 #
@@ -389,6 +589,23 @@ def predicted_threshold(information: np.ndarray, level: float) -> np.ndarray:
 # expected to say "longer" half the time:
 #
 # $$P(\text{longer}) = P(\hat s_\text{comparison} > \hat s_\text{standard}) + \tfrac12 P(\hat s_\text{comparison} = \hat s_\text{standard}).$$
+#
+# A **condition** is one pairing of a standard and a comparison, repeated over many trials.
+#
+# **Worked example.** In four trials of one condition, the standard is estimated as 0.50, 0.52, 0.48
+# and 0.50 s, and the comparison as 0.54, 0.52, 0.50 and 0.46 s. The comparison wins, ties, wins and
+# loses. That is 2.5 "longer" answers out of 4, or 0.625.
+#
+# <details><summary>Hint 1</summary>
+#
+# Comparing two arrays gives an array of `True` and `False`, which count as 1 and 0 in arithmetic.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# Each column is a condition, and you want one number for each column. Which axis must disappear?
+#
+# </details>
 
 
 # %%
@@ -409,20 +626,55 @@ def choice_probability(standard: np.ndarray, comparison: np.ndarray) -> np.ndarr
 
 
 # %% [markdown]
-# ### From choices to a threshold
+# ## 5. The signature of an efficient code
+#
+# *Stage 3, the signature. About 45 minutes.*
 #
 # The **psychometric curve** gives the probability of "longer" against the comparison's relative
 # excess, $x = (s_\text{comparison} - s_\text{standard}) / s_\text{standard}$. We model it as
-# $\Phi(x/\sigma)$ and choose $\sigma$ by least squares, over the measured proportions $P_k$:
+# $\Phi(x/\sigma)$, an S-shaped curve that is steep when $\sigma$ is small. We choose $\sigma$ by
+# **least squares**. That is, we take the $\sigma$ that makes this sum smallest, where $P_k$ is the
+# measured proportion of "longer" answers in condition $k$:
 #
-# $$\hat\sigma = \arg\min_\sigma \sum_k \big(P_k - \Phi(x_k/\sigma)\big)^2.$$
+# $$\sum_k \big(P_k - \Phi(x_k/\sigma)\big)^2.$$
 #
-# The **Weber fraction** is the $x$ at which the fitted curve reaches 75%. Weber's law says that it
-# is the same at every standard.
+# The **Weber fraction** is the $x$ at which the fitted curve reaches 75%: the threshold as a
+# fraction of the standard. Weber's law says that it is the same at every standard.
 #
-# There is no formula for $\hat\sigma$, so search for it. A grid of 1,000 values works, and so
-# does an optimiser from `scipy.optimize`. An optimiser can get lost where the curve is flat, so give
-# it the bounds in the docstring. Pass whole arrays to `norm.cdf`: one number at a time is slow.
+# There is no formula for the best $\sigma$, so search for it. Trying each value in
+# `np.geomspace(0.02, 0.5, 300)` is accurate enough, since neighbouring values differ by about 1%.
+# An optimiser from `scipy.optimize` also works, if you give it those bounds. For $\Phi$, use
+# `scipy.special.ndtr`: inside a loop it is far faster than `scipy.stats.norm.cdf`.
+#
+# **Worked example.** The standard is 0.5 s. Comparisons of 0.45 and 0.55 s, for which $x$ is $-0.1$
+# and $0.1$, are judged longer on 16% and 84% of trials. Try three values of $\sigma$:
+#
+# | $\sigma$ | the curve at $x = -0.1$ and $0.1$ | sum of squared differences |
+# |---|---|---|
+# | 0.05 | 0.023, 0.977 | 0.038 |
+# | 0.1 | 0.159, 0.841 | 0.000 |
+# | 0.2 | 0.309, 0.691 | 0.044 |
+#
+# The best is $\sigma = 0.1$. That curve reaches 75% at $x = 0.067$, which is the Weber fraction.
+#
+# <details><summary>Hint 1</summary>
+#
+# There are three jobs: turn the comparisons into excesses, find the best $\sigma$, and turn that
+# $\sigma$ into a Weber fraction. Try each one on the worked example.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# Build the last column of the table for every $\sigma$ that you try. You want the $\sigma$ that
+# gave the smallest sum, and not the sum itself.
+#
+# </details>
+# <details><summary>Hint 3</summary>
+#
+# At $x = \sigma$ the curve is already at 84%, so $\sigma$ is too large to be the answer. You solved
+# the same problem in `predicted_threshold`.
+#
+# </details>
 
 
 # %%
@@ -446,17 +698,17 @@ def weber_fraction(standard: float, comparisons: np.ndarray, p_longer: np.ndarra
 
 # %% [markdown]
 # The cell below runs the experiment. These observers have broader tuning, lower rates and a shorter
-# counting window than before, which brings their precision nearer to a person's.
+# counting window than before, which brings their precision nearer to a person's. Read `run_task`
+# with care, because you will use it in section 10.
 #
 # The decoder considers only durations from 0.1 to 2 s. Outside that range a CDF is flat, so all
 # durations there would tie. To save time it also skips those far from the standard.
-
 
 # %%
 STANDARDS = np.array([0.15, 0.25, 0.4, 0.6, 0.8, 1.1, 1.4])  # seconds
 EXCESS = np.linspace(-0.3, 0.3, 13)  # each comparison is standard * (1 + excess)
 WIDTH, AMPLITUDE, WINDOW = 0.15, 20.0, 0.25
-N_TRIALS = 60  # for each comparison
+N_TRIALS = 100  # for each comparison
 
 
 def three_observers():
@@ -468,26 +720,25 @@ def three_observers():
 
 
 def run_task(code, standard, n_trials, rng):
-    """The comparisons for one standard, and how often the observer judged each to be longer."""
+    """The 13 comparisons for one standard, and how often in n_trials each was judged longer."""
     comparisons = standard * (1 + EXCESS)
-    candidates = np.geomspace(max(standard / 1.6, SHORTEST), min(standard * 1.6, LONGEST), 48)
-    candidate_rates, _ = tuning(code, candidates, WIDTH, AMPLITUDE)
+    candidates = np.geomspace(max(standard / 1.6, SHORTEST), min(standard * 1.6, LONGEST), 64)
+    decode = quick_decoder(tuning(code, candidates, WIDTH, AMPLITUDE)[0], candidates, WINDOW)
 
-    def estimate(duration):
-        rates, _ = tuning(code, [duration], WIDTH, AMPLITUDE)
-        counts = rng.poisson(WINDOW * rates, (n_trials, N_NEURONS))
-        return ml_decode(counts, candidate_rates, candidates, WINDOW)
+    def estimates(durations):
+        rates, _ = tuning(code, durations, WIDTH, AMPLITUDE)
+        return decode(rng.poisson(WINDOW * rates, (n_trials, len(comparisons), N_NEURONS)))
 
-    first = np.column_stack([estimate(standard) for _ in comparisons])
-    second = np.column_stack([estimate(comparison) for comparison in comparisons])
-    return comparisons, np.asarray(choice_probability(first, second))
+    return comparisons, np.asarray(
+        choice_probability(estimates([standard]), estimates(comparisons))
+    )
 
 
 def measured_fractions(n_trials, rng):
     """Each observer's Weber fraction at every standard."""
     return {
         name: np.array([weber_fraction(s, *run_task(code, s, n_trials, rng)) for s in STANDARDS])
-        for name, code in three_observers().items()
+        for name, code in with_progress(three_observers().items(), "Observers")
     }
 
 
@@ -498,11 +749,27 @@ def expected_thresholds(code, durations):
     return np.asarray(predicted_threshold(information, 0.75))
 
 
+# %% [markdown]
+# **Predict.** The peaked world's density is 1.4 per second at 0.6 s, and 0.93 per second at 0.25 s.
+# How will the efficient observer's Weber fraction at 0.25 s compare with the one at 0.6 s?
+#
+# - [ ] It will be the same.
+#   > That is Weber's law, and it needs a world in which every doubling is equally likely.
+# - [ ] It will be about 1.5 times as large.
+#   > That is right for the threshold in seconds, which follows $1/p(s)$. But the Weber fraction also
+#   > divides by the standard.
+# - [x] It will be three to four times as large.
+#   > The threshold in seconds is 1.5 times as large, and it is divided by a standard that is 2.4
+#   > times shorter. Together these give a factor of 3.6.
+
+# %% [markdown]
+# The next figure tests that observer at both standards, with 200 trials for each comparison.
+
+
 # %%
 @figure(
-    alt="Two S-shaped psychometric curves for the observer from the peaked world. The curve for a "
-    "0.6 s standard is about four times steeper than the one for 0.25 s, and crosses the 75% "
-    "line much closer to zero."
+    alt="The proportion of trials judged longer against the comparison's excess, with fitted "
+    "curves, for standards of 0.25 and 0.6 s. A horizontal line marks the 75% level."
 )
 def psychometric_curves():
     rng = np.random.default_rng(2)
@@ -516,20 +783,33 @@ def psychometric_curves():
 
 
 # %% [markdown]
-# One observer, two standards. At the peak of its world, it needs only about a quarter of the
-# relative difference that it needs at 0.25 s. Now measure all three observers at all seven
-# standards, and set the results beside the prediction from Fisher information.
+# This is one observer at two standards. A steeper curve means finer discrimination, and each dotted
+# line drops from the 75% level to the Weber fraction. At the peak of its world, the observer needs
+# less than a third of the relative difference that it needs at 0.25 s.
+#
+# Next we measure all three observers at all seven standards. A measurement means little without its
+# **standard error**: the SD that it would have if you repeated the whole experiment many times. The
+# function below works that out for a Weber fraction. You may skip its details.
+
+
+# %%
+def weber_standard_error(fractions, n_trials):
+    """How far the chance in each proportion of "longer" answers moves the fitted fractions."""
+    z = 0.6745 * EXCESS / fractions[:, None]
+    sensitivity = scipy.stats.norm.pdf(z) * z / fractions[:, None]  # of the curve to the fraction
+    variance = scipy.stats.norm.cdf(z) * scipy.stats.norm.sf(z) / n_trials  # of each proportion
+    return np.sqrt(np.sum(sensitivity**2 * variance, axis=1)) / np.sum(sensitivity**2, axis=1)
 
 
 # %%
 @figure(
-    alt="Weber fraction against standard duration for three simulated observers. The fixed log "
-    "code and the efficient code for the scale-free world share one shallow U near 0.07. The "
-    "efficient code for the peaked world dips to about 0.03 at 0.6 s and rises above 0.1 at both "
-    "ends. Predictions from Fisher information run through the points."
+    alt="Weber fraction against standard duration for three simulated observers, with error bars. "
+    "Two share one shallow U near 0.07. The third dips to about 0.03 at 0.6 s and rises above 0.1 "
+    "at both ends. Predictions from Fisher information run through the points."
 )
 def weber_fractions():
     measured = measured_fractions(N_TRIALS, np.random.default_rng(3))
+    errors = {name: weber_standard_error(values, N_TRIALS) for name, values in measured.items()}
     durations = np.geomspace(STANDARDS[0], STANDARDS[-1], 100)
     predicted = {
         name: expected_thresholds(code, durations) / durations
@@ -538,28 +818,52 @@ def weber_fractions():
     print(f"{'standard (s)':28}", *(f"{standard:5.2f}" for standard in STANDARDS))
     for name, fractions in measured.items():
         print(f"{name:28}", *(f"{fraction:.3f}" for fraction in fractions))
-    plots.weber_fractions(STANDARDS, measured, durations, predicted, PEAK)
+    plots.weber_fractions(STANDARDS, measured, errors, durations, predicted, PEAK)
 
 
 # %% [markdown]
-# The fixed log code and the efficient code for the scale-free world are the same code, so they
-# differ only by sampling noise. Their Weber fraction is roughly constant. The shallow U is not
-# noise: the prediction runs from 0.083 down to 0.066 and back up to 0.085, because these broad
-# curves feel the ends of the range from far away.
+# Each error bar reaches two standard errors each way, so about 19 bars in 20 should cover the true
+# value. The fixed log code and the efficient code for the scale-free world are the same code. The
+# gaps between their points show you how large sampling noise can be.
 #
-# The peaked world leaves a clear signature. Discrimination is much finer near 0.6 s, and it is
-# *worse* at short and long durations. The neurons that moved to the peak had to come from somewhere.
+# Their Weber fraction is roughly constant. The shallow U is not noise: the prediction runs from
+# 0.083 down to 0.066 and back up to 0.085, because these broad curves feel the ends of the range
+# from far away.
 #
-# ## 5. Can the data identify the model?
+# The peaked world leaves a clear **signature**, far larger than the error bars. Discrimination is
+# much finer near 0.6 s, and it is *worse* at short and long durations.
 #
-# Let one number say how strongly a code follows its world: $J \propto p^\alpha$. Thresholds in
-# seconds then follow a power law, which is a straight line on logarithmic axes:
+# ## 6. Can the data identify the model?
+#
+# *Stage 4, the model. About 65 minutes.*
+#
+# A model is **identifiable** if data can tell it from its rivals. Let one number, the exponent
+# $\alpha$, say how strongly a code follows its world: $J \propto p^\alpha$. Thresholds are
+# proportional to $1/\sqrt J$, so they follow a power law. Taking logarithms makes it a straight line:
 #
 # $$\Delta = c\,p^{-\alpha/2}, \qquad \ln \Delta = \ln c - \frac{\alpha}{2} \ln p.$$
 #
 # The scale $c$ absorbs the number of neurons, their rates and the window. Maximising information
 # gives $\alpha = 2$. Other goals give other exponents: the warp that minimises squared error has
 # slope proportional to $p^{1/3}$, which gives $\alpha = 2/3$ (Wang and colleagues, 2016).
+#
+# **Worked example.** At densities of 1 and 4 per second, the thresholds are 0.08 and 0.04 s. Then
+# $\ln p$ rises by 1.386 while $\ln \Delta$ falls by 0.693, so the line has a slope of $-0.5$, and
+# $\alpha = 1$. Where $p = 1$ the threshold is $c$ itself, so $c = 0.08$. With more than two points
+# no line passes through them all, and you take the least-squares line.
+#
+# <details><summary>Hint 1</summary>
+#
+# `np.polyfit` and `scipy.stats.linregress` both fit a straight line. Decide first what goes on the
+# horizontal axis and what goes on the vertical one.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# The fit gives a slope and an intercept, and neither is what you must return. Find each of them in
+# the right-hand equation above, and solve for $\alpha$ and $c$.
+#
+# </details>
 
 
 # %%
@@ -578,14 +882,30 @@ def fit_exponent(density: np.ndarray, thresholds: np.ndarray) -> tuple[float, fl
 
 
 # %% [markdown]
-# Another approach is to let the two accounts compete. Each predicts a shape $g$ for the thresholds.
-# The efficient account says $g = 1/p(s)$, and the fixed account says $g = s$. Give each one free
-# scale factor $k$, and measure what is left over at the $n$ standards:
+# Another approach is to let the two explanations, or **accounts**, compete. Each predicts a shape
+# $g$ for the thresholds. The efficient account says $g = 1/p(s)$, and the fixed account says
+# $g = s$. Neither says how good the observer is overall, so give each the scale $c$ that suits it
+# best. Then measure what is left over, as a root mean square (RMS) across the standards $k$:
 #
-# $$\text{error} = \min_k \sqrt{\frac1n \sum_{j=1}^n \big(\ln \Delta_j - \ln (k\,g_j)\big)^2}.$$
+# $$\text{error} = \sqrt{\text{mean over } k \text{ of } \big(\ln \Delta_k - \ln (c\,g_k)\big)^2}.$$
 #
-# You need no optimiser. On a logarithmic axis, $k$ only adds a constant. Which constant is closest,
-# in squared distance, to a set of numbers? An error of 0.1 is a typical miss of about 10%.
+# An error of 0.1 is a typical miss of about 10%. You need no optimiser to find $c$.
+#
+# **Worked example.** The thresholds are 0.02 and 0.16 s, and the shape is 1 and 2. With $c = 0.02$
+# the misses in log units are 0 and 1.386, and the error is 0.980. With $c = 0.04$ they are $-0.693$
+# and $0.693$, and the error is 0.693. No other $c$ does better.
+#
+# <details><summary>Hint 1</summary>
+#
+# The logarithm of a product is a sum. So changing $c$ shifts every miss by the same amount.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# Which single number is closest, in squared distance, to a whole set of numbers? Look at what the
+# two misses add up to at the best $c$ in the example.
+#
+# </details>
 
 
 # %%
@@ -616,12 +936,30 @@ def judge(fractions, world):
     return {"density": density, "thresholds": thresholds, "fit": (alpha, scale), "errors": errors}
 
 
+# %% [markdown]
+# We know the truth about our simulated observers, so we can test the analysis itself. We will judge
+# each observer's thresholds against each world's density.
+
+# %% [markdown]
+# **Predict.** The fixed observer lives in the peaked world, and adapts to nothing. Which exponent
+# will the fit give it?
+#
+# - [ ] One close to 0.
+#   > This is the natural guess, since its code ignores the density. The fit disagrees.
+# - [ ] One close to 1.
+#   > That would be halfway to an efficient code. The fit gives it even more.
+# - [x] One above 1.5.
+#   > It is near 1.7, which looks much like an efficient code. Written question 1 asks you why.
+
+# %% [markdown]
+# The top row of the next figure shows the fitted lines, and the bottom row shows the errors.
+
+
 # %%
 @figure(
-    alt="Four panels. The top two show threshold against density on logarithmic axes, with "
-    "similar fitted slopes for the efficient and the fixed observer in both worlds. The bottom "
-    "two show each account's error as bars. In the scale-free world the bars are equal. In the "
-    "peaked world the true account has a far smaller error for each observer."
+    alt="Four panels. The top two show threshold against density on logarithmic axes, with a "
+    "fitted line for the efficient and the fixed observer in each world. The bottom two show each "
+    "account's error as bars."
 )
 def exponent_and_errors():
     measured = measured_fractions(N_TRIALS, np.random.default_rng(3))  # the same data as above
@@ -638,12 +976,12 @@ def exponent_and_errors():
 
 
 # %% [markdown]
-# In the scale-free world both observers give an exponent near 2, and the two accounts have exactly
-# the same error. No amount of data from that world could separate them.
+# In the scale-free world (left) both observers give an exponent near 2, and the two accounts have
+# exactly the same error. No amount of data from that world could separate them.
 #
-# Now look at the peaked world. The fixed observer has adapted to nothing, yet its exponent is still
-# far above 0. The errors do much better: for each observer, the account that generated the data
-# wins clearly. Simulating from each model and checking that your analysis finds it is called
+# Now look at the peaked world (right). The fixed observer has adapted to nothing, yet its exponent
+# is still far above 0. The errors do much better: for each observer, the account that generated the
+# data wins clearly. Simulating from each model and checking that your analysis finds it is called
 # **model recovery**. Do it before you test a single person.
 #
 # People may also adapt only in part. The next figure builds codes for blends of the two worlds,
@@ -651,9 +989,15 @@ def exponent_and_errors():
 
 
 # %%
+def partly_adapted_code(adaptation):
+    """The code of an observer who has gone this fraction of the way to the peaked world."""
+    return efficient_code((1 - adaptation) * scale_free(GRID) + adaptation * peaked(GRID))
+
+
+# %%
 @figure(
     alt="Left: as adaptation goes from none to complete, the fitted exponent rises only from "
-    "about 1.65 to 2.15. Right: the ratio of adapted to unadapted thresholds is flat at 1 with "
+    "about 1.66 to 2.14. Right: the ratio of adapted to unadapted thresholds is flat at 1 with "
     "no adaptation, and with more adaptation develops a deep dip at 0.6 s with raised sides."
 )
 def partial_adaptation():
@@ -661,8 +1005,7 @@ def partial_adaptation():
     unadapted = expected_thresholds(log_code(), STANDARDS)
     exponents, ratios = [], {}
     for share in shares:
-        blend = (1 - share) * scale_free(GRID) + share * peaked(GRID)
-        thresholds = expected_thresholds(efficient_code(blend), STANDARDS)
+        thresholds = expected_thresholds(partly_adapted_code(share), STANDARDS)
         exponents.append(fit_exponent(peaked(STANDARDS), thresholds)[0])
         if share in (0, 0.5, 1):
             ratios[share] = thresholds / unadapted
@@ -686,20 +1029,42 @@ def partial_adaptation():
 # *Write your answer here.*
 
 # %% [markdown]
-# ## 6. Could neurons learn the code?
+# ## 7. Could neurons learn the code?
+#
+# *Stage 5, the implementation. About 40 minutes.*
 #
 # Nobody hands the brain a density. But even spacing in $u$ just means that the neurons sit at
-# evenly spaced **quantiles** of the stimuli, and a neuron can find a quantile by itself.
+# evenly spaced **quantiles** of the stimuli. The 0.25 quantile, for example, is the value that a
+# quarter of all stimuli fall below. A neuron can find a quantile by itself.
 #
-# Give neuron $i$ a position $c_i$ and a target $q_i$ between 0 and 1. After each stimulus $s$,
+# Give neuron $i$ a position $c_i$, which is the stimulus that it prefers, and a target share $q_i$
+# between 0 and 1. After each stimulus $s$, replace the position as follows:
 #
-# $$c_i \leftarrow c_i + \eta\,\big(q_i - [s < c_i]\big),$$
+# $$c_i \leftarrow c_i + \eta\,\big(q_i - [s < c_i]\big).$$
 #
-# where $\eta$ is the learning rate, and $[s < c_i]$ is 1 if the stimulus fell below the neuron's
-# current position and 0 otherwise. The average step is $\eta\,(q_i - P(s < c_i))$. It is zero just
-# when a share $q_i$ of stimuli fall below $c_i$, and otherwise it points towards that place.
+# The **learning rate** $\eta$ ("eta") sets the size of the steps. The bracket $[s < c_i]$ is 1 if
+# the stimulus fell below the neuron's current position, and 0 otherwise.
 #
-# The rule is **local**. A neuron needs no memory of past stimuli and no news of its neighbours.
+# **Worked example.** A neuron starts at 0.5, with $q_i = 0.25$ and $\eta = 0.1$. The first stimulus,
+# 0.9, is above it, so it moves by $0.1 \times (0.25 - 0)$, to 0.525. The second, 0.51, is now below
+# it, so it moves by $0.1 \times (0.25 - 1)$, to 0.45.
+#
+# A step down is three times as large as a step up. The steps therefore cancel where stimuli fall
+# below the neuron a third as often as above it, which is at the 0.25 quantile. The rule is
+# **local**: a neuron needs no memory of past stimuli and no news of its neighbours.
+#
+# <details><summary>Hint 1</summary>
+#
+# You need a loop over the samples, because each step starts from where the last one ended. In the
+# example, 0.51 is above the starting position but below the current one.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# Giving an array a second name does not copy it. Work on a copy of `start`, and make sure that the
+# copy can hold fractions.
+#
+# </details>
 
 
 # %%
@@ -727,7 +1092,6 @@ def learn_quantiles(
 # We start the neurons at the quantiles of the scale-free world, then show them 30,000 durations
 # from the peaked world. Positions and stimuli are both in log duration, so that a step is the same
 # *relative* change for every neuron. We try two constant learning rates and one that decays.
-
 
 # %%
 TARGETS = np.linspace(0.5, N_NEURONS - 0.5, N_NEURONS) / N_NEURONS
@@ -770,50 +1134,127 @@ def learning_the_code():
     errors = {name: np.abs(history - goal).max(axis=1) for name, history in histories.items()}
     print(f"Largest error before learning: {errors['0.01'][0]:.3f} log units")
     for name, error in errors.items():
-        print(f"After learning at rate {name}: {error[-1]:.3f}")
+        print(f"After learning with η = {name}: {error[-1]:.3f}")
     seen = np.arange(0, N_STIMULI + 1, BLOCK)
     plots.learning(seen, np.exp(histories["0.01"]), np.exp(goal), errors)
 
 
 # %% [markdown]
-# The neurons gather around 0.6 s, close to the new quantiles. But at a constant rate they never
-# settle, since every stimulus moves every neuron. A smaller rate gives less jitter and slower
-# learning. To converge, the rate must shrink over time, though not too fast (Robbins and Monro,
-# 1951).
+# On the left, each line is one neuron, and the lines gather around 0.6 s within about a thousand
+# stimuli. In the middle, the final positions lie close to the new quantiles. On the right is the
+# error of the worst-placed neuron. At a constant learning rate it never reaches 0, since every
+# stimulus moves every neuron. For the neurons to settle, the learning rate must shrink over time,
+# though not too fast (Robbins and Monro, 1951).
 #
-# Two cautions. The rule learns only the centres, and an efficient code also needs the widths to
-# follow. And it shows that such a code *could* be learned locally, not that timing circuits do so.
+# **Explore.** The next figure runs your rule on 3,000 stimuli, and the grey lines are the targets.
+# Find a learning rate at which the neurons have not arrived by the end, and one at which they
+# wander so much that they pass one another.
+
+
+# %%
+@figure(
+    alt="The preferred durations of every third neuron over 3,000 stimuli, each moving from its "
+    "starting place towards a horizontal line that marks its target.",
+    learning_rate=Slider("Learning rate", [0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3]),
+)
+def choose_a_learning_rate(learning_rate=0.003):
+    stream = log_quantiles(peaked, np.random.default_rng(4).random(3000))
+    history = migrate(stream, lambda seen: learning_rate)
+    goal = log_quantiles(peaked, TARGETS)
+    plots.migration(BLOCK * np.arange(len(history)), np.exp(history), np.exp(goal), learning_rate)
+
+
+# %% [markdown]
+# Two cautions apply. The rule learns only the centres, and an efficient code also needs the widths
+# to follow. And it shows that such a code *could* be learned locally, not that timing circuits do so.
 # To find out, you would track preferred durations through the exposure, or block plasticity and
 # ask whether thresholds still change.
 #
 # ### Written question 2 (2 points)
 #
-# The decaying rate is both quick at first and steady later. Why might an animal still be better off
-# with a constant rate? Describe what each kind of learner would do if the peak moved to 1.2 s after
-# these 30,000 stimuli, and say what should decide the size of a constant rate.
+# The decaying learning rate is both quick at first and steady later. Why might an animal still be
+# better off with a constant one? Describe what each kind of learner would do if the peak moved to
+# 1.2 s after these 30,000 stimuli, and say what in the animal's world should decide the size of a
+# constant learning rate.
 
 # %% [markdown]
 # *Write your answer here.*
 
 # %% [markdown]
-# ## 7. Towards the peak, or away from it?
+# ## 8. Towards the peak, or away from it? (advanced) <!-- optional: bias -->
 #
-# So far the observer has only compared durations. Now ask it to report one, and let it use its
-# knowledge of the world as a prior. The usual Bayesian story says that reports are pulled towards
-# common values. People who reproduce intervals do show such a pull (Jazayeri and Shadlen, 2010).
+# *Stage 6, a new prediction. About 65 minutes.*
 #
-# An efficient code adds a second force. Its resolution is coarser on the side away from the peak,
-# so the likelihood has a long tail on that side. That tail can push estimates *away* from the peak
-# (Wei and Stocker, 2015).
+# So far the observer has only compared durations. Now ask it to report one, as a person might by
+# holding down a key for as long as a tone lasted. Its **bias** is its average report minus the true
+# duration. We call a bias towards the peak **attraction**, and one away from it **repulsion**.
 #
-# The outcome depends on how the observer turns a posterior $P(s_k \mid \text{counts})$ into one
-# number. Each choice is best for a different cost:
+# Recall Bayes' rule from lesson 2. The **likelihood** says how well each duration explains the
+# spikes. The **prior** says how common each duration is, and here it is the world's density. Their
+# product, scaled to add up to 1, is the **posterior**. Multiplying by the prior pulls the posterior
+# towards common values, and people who reproduce intervals do show such a pull (Jazayeri and
+# Shadlen, 2010). But an efficient code also changes the shape of the likelihood.
+#
+# **Explore.** The right panel shows the likelihood on a typical trial, on which every neuron fires
+# its average count. Which side has the longer tail at 0.8 s? Then try 0.45 s and 0.6 s.
+
+
+# %%
+@figure(
+    alt="Left: equal steps up and down the warp of the peaked world map back to unequal steps in "
+    "duration. Right: on a logarithmic axis the log code's likelihood is symmetric, while the "
+    "efficient code's has a long tail on the side away from the peak.",
+    duration=Slider("True duration (s)", [0.4, 0.45, 0.5, 0.55, 0.6, 0.7, 0.8, 0.9]),
+)
+def skewed_likelihood(duration=0.8):
+    candidates = np.geomspace(duration / 1.4, duration * 1.4, 81)  # the middle one is the truth
+    codes = {"log code": log_code(), "efficient code": efficient_code(peaked(GRID))}
+    likelihoods = {}
+    for name, code in codes.items():
+        rates, _ = tuning(code, candidates, WIDTH, AMPLITUDE)
+        evidence = quick_log_likelihood(rates, WINDOW)(WINDOW * rates[40])
+        likelihoods[name] = np.exp(evidence - evidence[40])
+    warp, _ = codes["efficient code"]
+    plots.skewed_likelihood(GRID, warp, duration, candidates, likelihoods, PEAK)
+
+
+# %% [markdown]
+# The neurons are evenly spaced along $u$, so their uncertainty is the same in both directions along
+# $u$. The left panel carries two equal steps in $u$ back to durations. Towards the peak the warp is
+# steep, so a step covers few durations. Away from the peak it is shallow, and the same step covers
+# many. The likelihood is therefore **skewed**, with a long tail on the side away from the peak.
+#
+# So there are two forces. The prior pulls towards the peak, and the tail pushes away from it (Wei and
+# Stocker, 2015). Which one wins depends on the **estimator**: the rule that turns a posterior
+# $P(s_k \mid \text{counts})$ over candidate durations $s_k$ into one report. Each of these three is
+# the best rule for a different cost of being wrong:
 #
 # | estimator | definition | what it minimises |
 # |---|---|---|
 # | mean | $\sum_k s_k\,P(s_k \mid \text{counts})$ | expected squared error |
 # | median | the first $s_k$ at which the cumulative probability reaches $1/2$ | expected absolute error |
-# | mode (MAP) | the most probable $s_k$ | the chance of any error at all |
+# | mode, or maximum a posteriori (MAP) | the most probable $s_k$ | the chance of any error at all |
+#
+# **Worked example.** The durations 0.7, 0.8, 0.9 and 1.2 s have probabilities 0.4, 0.3, 0.2 and 0.1.
+# The mode is 0.7 s. The cumulative probabilities are 0.4, 0.7, 0.9 and 1, so the median is 0.8 s.
+# The mean is $0.28 + 0.24 + 0.18 + 0.12 = 0.82$ s.
+#
+# <details><summary>Hint 1</summary>
+#
+# Each row is one trial. Solve the problem for one row first, and then repeat it for every row.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# For the median, keep a running total along the row. A total of exactly 0.5 is enough.
+#
+# </details>
+# <details><summary>Hint 3</summary>
+#
+# For the median and the mode you will find a place in the row. The answer is the duration that
+# belongs to that place.
+#
+# </details>
 
 
 # %%
@@ -861,99 +1302,231 @@ def posterior_mode(probabilities: np.ndarray, stimuli: np.ndarray) -> np.ndarray
 
 
 # %% [markdown]
-# The **bias** is the average estimate minus the true duration. We measure it with the peaked prior
-# for all three estimators, and then make two changes. One swaps the efficient code for the log
-# code. The other adds **external noise**, which jitters the duration itself before any neuron sees
-# it (SD 0.2 in $\ln s$). The observer knows about this noise and allows for it.
+# We will measure the bias of three observers:
 #
-# The biases are far smaller than the scatter from trial to trial. To see them without a huge
-# simulation, we use *stratified* random numbers: across trials, each neuron's counts cover its
-# Poisson distribution evenly, in a shuffled order. The code below is here to be run; you need not
-# follow every line.
-
+# - The **efficient** observer has the peaked world's code and the peaked world's prior.
+# - The **log code** observer has the same prior, but its neurons have not moved.
+# - The **control** has the log code and the scale-free prior. It knows nothing of any peak, so
+#   whatever bias it shows cannot be due to the peak.
+#
+# **How the simulation works (optional reading, but run the cell).** The biases are far smaller than
+# the scatter from trial to trial. To see them without a huge simulation, we use *stratified* random
+# numbers: within a batch of trials, each neuron's counts cover its Poisson distribution evenly, in a
+# shuffled order. The differences between ten independent batches give the standard errors.
 
 # %%
-REPORTS = np.linspace(SHORTEST, LONGEST, 191)  # evenly spaced, so the mode is per second
-PROBED = np.array([0.3, 0.36, 0.42, 0.48, 0.54, 0.6, 0.68, 0.76, 0.85, 0.95])
+REPORTS = np.linspace(SHORTEST, LONGEST, 96)  # evenly spaced, so the mode is per second
+PROBED = np.array([0.36, 0.42, 0.48, 0.54, 0.6, 0.68, 0.76, 0.85])
+N_BATCHES, BATCH_SIZE = 10, 80
 
 
-def simulated_posteriors(code, duration, external_sd, n_trials, rng):
-    """The observer's posterior over REPORTS on each trial at one true duration."""
-    levels = np.tile((np.arange(n_trials) + 0.5) / n_trials, (N_NEURONS + 1, 1))
-    levels = rng.permuted(levels, axis=1).T  # a column for the stimulus, then one for each neuron
+def stratified_counts(code, duration, external_sd, rng):
+    """Spike counts for every trial of every batch, with one batch after another."""
+    shape = (1 + N_NEURONS, N_BATCHES, BATCH_SIZE)  # the stimulus first, then each neuron
+    steps = (np.arange(BATCH_SIZE) + rng.random(shape)) / BATCH_SIZE
+    levels = rng.permuted(steps, axis=2).reshape(1 + N_NEURONS, -1).T
     arriving = duration * np.exp(external_sd * scipy.stats.norm.ppf(levels[:, 0]))
     rates, _ = tuning(code, arriving, WIDTH, AMPLITUDE)
-    counts = scipy.stats.poisson.ppf(levels[:, 1:], WINDOW * rates).astype(int)
-
-    report_rates, _ = tuning(code, REPORTS, WIDTH, AMPLITUDE)
-    evidence = np.asarray(poisson_log_likelihood(counts, report_rates, WINDOW))
-    if external_sd:  # average the likelihood over the durations that could have arrived
-        edges = np.r_[0, (REPORTS[1:] + REPORTS[:-1]) / 2, np.inf]  # the end bins take any overflow
-        below = scipy.stats.lognorm.cdf(edges[:, None], external_sd, scale=REPORTS)
-        evidence = np.log(np.exp(evidence) @ np.diff(below, axis=0))
-    return np.asarray(posterior(evidence, peaked(REPORTS) / peaked(REPORTS).sum()))
+    return scipy.stats.poisson.ppf(levels[:, 1:], WINDOW * rates)
 
 
-def measured_biases(durations, n_trials, rng):
-    """The bias at each duration, in seconds, for five pairings of a code and an estimator."""
-    efficient = efficient_code(peaked(GRID))
-    all_three = {"mean": posterior_mean, "median": posterior_median, "mode": posterior_mode}
-    conditions = [
-        (efficient, 0.0, all_three),
-        (log_code(), 0.0, {"mean, log code": posterior_mean}),
-        (efficient, 0.2, {"mean, external noise": posterior_mean}),
-    ]
-    biases = {}
-    for code, external_sd, estimators in conditions:
-        for duration in durations:
-            beliefs = simulated_posteriors(code, duration, external_sd, n_trials, rng)
-            for name, estimator in estimators.items():
-                biases.setdefault(name, []).append(np.mean(estimator(beliefs, REPORTS)) - duration)
-    return {name: np.array(values) for name, values in biases.items()}
+def measured_biases(code, world, estimators, durations, external_sd=0.0, seed=5):
+    """For each estimator, a (batches, durations) table of biases in seconds."""
+    rng = np.random.default_rng(seed)  # every observer meets the same stimuli
+    log_likelihood = quick_log_likelihood(tuning(code, REPORTS, WIDTH, AMPLITUDE)[0], WINDOW)
+    prior = world(REPORTS) / world(REPORTS).sum()
+    biases = np.zeros((len(estimators), N_BATCHES, len(durations)))
+    for column, duration in enumerate(durations):
+        evidence = log_likelihood(stratified_counts(code, duration, external_sd, rng))
+        if external_sd:  # average the likelihood over the durations that could have arrived
+            edges = np.r_[0, (REPORTS[1:] + REPORTS[:-1]) / 2, np.inf]
+            below = scipy.stats.lognorm.cdf(edges[:, None], external_sd, scale=REPORTS)
+            evidence = np.log(np.exp(evidence) @ np.diff(below, axis=0))
+        beliefs = np.asarray(posterior(evidence, prior))
+        for table, estimator in zip(biases, estimators, strict=True):
+            reports = np.reshape(estimator(beliefs, REPORTS), (N_BATCHES, BATCH_SIZE))
+            table[:, column] = reports.mean(axis=1) - duration
+    return biases
+
+
+def print_biases(durations, biases):
+    print(f"{'bias (ms) at':28}", *(f"{duration:5.2f}" for duration in durations), "s")
+    for name, batches in biases.items():
+        print(f"{name:28}", *(f"{1000 * bias:+5.1f}" for bias in batches.mean(axis=0)))
+
+
+# %% [markdown]
+# **Predict.** The efficient observer reads the same posterior in three ways. Which estimator will be
+# pushed furthest away from the peak?
+#
+# - [x] The mean.
+#   > A duration far out in the tail moves the mean in proportion to its distance.
+# - [ ] The median.
+#   > The median feels how much probability is in the tail, but not how far out it lies.
+# - [ ] The mode.
+#   > The mode is the top of the posterior. It ignores the tail, and feels only the prior.
+
+# %% [markdown]
+# In the next figure, a point in a shaded region shows attraction.
 
 
 # %%
 @figure(
-    alt="Bias against true duration, with shading where a bias points towards the 0.6 s peak. "
-    "Left: with the efficient code, the posterior mean and median are pushed away from the peak "
-    "on both sides, and the mode is pulled slightly towards it. Right: with the log code the "
-    "mean is pulled towards the peak, and external noise gives a strong pull on the short side."
+    alt="Bias against true duration, with error bars, and with shading where a bias points towards "
+    "the 0.6 s peak. Left: the efficient observer's three estimators. Right: the posterior mean "
+    "of the efficient observer, the log code observer and the control."
 )
 def attraction_and_repulsion():
-    biases = measured_biases(PROBED, 400, np.random.default_rng(5))
-    print(f"{'bias (ms) at':21}", *(f"{duration:5.2f}" for duration in PROBED), "s")
-    for name, bias in biases.items():
-        print(f"{name:21}", *(f"{1000 * value:+5.1f}" for value in bias))
+    estimators = [posterior_mean, posterior_median, posterior_mode]
+    tables = measured_biases(efficient_code(peaked(GRID)), peaked, estimators, PROBED)
+    biases = dict(zip(["mean", "median", "mode"], tables, strict=True))
+    others = {"mean, log code": peaked, "mean, control": scale_free}
+    for name, world in with_progress(others.items(), "Other observers"):
+        (biases[name],) = measured_biases(log_code(), world, [posterior_mean], PROBED)
+    print_biases(PROBED, biases)
     plots.biases(PROBED, biases, PEAK)
 
 
 # %% [markdown]
-# Look at the flanks of the bump, from 0.42 to 0.48 s and from 0.76 to 0.85 s. With the efficient
-# code, the mean is repelled from the peak. The median is repelled less. The mode ignores the long
+# Look at the flanks, from 0.42 to 0.48 s and from 0.76 to 0.85 s. On the left, the efficient
+# observer's mean is repelled from the peak. The median is repelled less. The mode ignores the long
 # tail, and is weakly attracted. These three come from the very same spikes and the same prior. On
 # the short side the biases are only a few milliseconds, so read them from the printed table.
 #
-# With the log code, the mean is attracted: this is the usual Bayesian story. External noise widens
-# the likelihood and gives the prior more say. On the short side it turns the efficient observer's
-# repulsion into strong attraction, and on the long side it weakens the repulsion. (This curve is
-# the least precise: its points are uncertain by a few milliseconds.)
+# On the right, the log code has no tail to push with, so the prior wins and the mean is attracted.
+# And the control is not at 0: it reports every duration a few milliseconds too long. Its
+# uncertainty is symmetric in ratios, and a ratio upwards covers more seconds than the same ratio
+# downwards. Twice 0.6 s is 0.6 s away, but half of it is only 0.3 s away. **The effect of the peak is
+# the gap between an observer and the control**, and not the gap between an observer and 0. Here the
+# efficient mean lies below the control on the short flank and above it on the long one, so the
+# repulsion is real.
 #
-# ## 8. What would prove the model wrong?
+# ### Noise in the stimulus
 #
-# A model earns trust by risking failure. Here is what this one risks.
+# Now add **external noise**, which jitters the duration itself before the tuned neurons respond to
+# it. We give its size as an SD in $\ln s$. The observer knows about this noise and allows for it,
+# and so does the control.
+
+# %% [markdown]
+# **Predict.** The external noise is strong, with an SD of 0.2. Measured against the control, what
+# will the efficient observer's mean show?
+#
+# - [ ] Stronger repulsion on both flanks.
+#   > More noise does widen the likelihood. But this noise comes before the warp, so it adds no skew.
+# - [ ] Attraction on the short flank and repulsion on the long one.
+#   > The raw biases do look like this, because all of them are upwards. The control changes that.
+# - [x] Attraction on both flanks.
+#   > The noise widens the likelihood equally in both directions of log duration. That hides the
+#   > skew, and a wide likelihood gives the prior more say.
+
+# %% [markdown]
+# The next figure runs the efficient observer and the control at three levels of noise.
+
+
+# %%
+@figure(
+    alt="Left: the biases of the efficient observer and of the control under strong external "
+    "noise. Right: the difference between those two observers at three levels of noise, with "
+    "error bars, and with shading where it points towards the peak."
+)
+def external_noise():
+    durations, efficient = np.array([0.42, 0.48, 0.6, 0.76, 0.85]), efficient_code(peaked(GRID))
+    differences = {}
+    for noise in with_progress([0.0, 0.05, 0.2], "Noise levels"):
+        (observer,) = measured_biases(efficient, peaked, [posterior_mean], durations, noise)
+        (control,) = measured_biases(log_code(), scale_free, [posterior_mean], durations, noise)
+        differences[f"noise {noise:g}"] = observer - control
+    strongest = {"efficient": observer, "control": control}
+    print_biases(durations, {f"{name}, noise 0.2": bias for name, bias in strongest.items()})
+    print_biases(durations, {f"minus control, {name}": bias for name, bias in differences.items()})
+    plots.external_noise(durations, strongest, differences, PEAK)
+
+
+# %% [markdown]
+# The left panel shows why the control matters. At 0.76 and 0.85 s the efficient observer's bias is
+# only a few milliseconds, and you might conclude that the peak has almost no effect there. But the
+# control, with no peak at all, reports these durations about 40 ms too long. The peak has pulled the
+# efficient observer's reports down by nearly that much.
+#
+# The right panel subtracts the control. With no external noise there is repulsion on both flanks.
+# Noise with an SD of 0.05 removes much of it. At 0.2 there is strong **attraction on both flanks**:
+# 10 to 20 ms upwards on the short one, and 30 to 40 ms downwards on the long one. (The curves are a
+# little below 0 at the peak itself. An observer who knows the peak is more certain there than the
+# control is, so it has less of the control's upward bias.)
+#
+# ## 9. What would prove the model wrong?
+#
+# *Stage 6, failure. About 25 minutes.*
+#
+# A model earns trust by risking failure. Here is what this one risks, for observers who behave like
+# our simulated ones.
 #
 # | prediction | measure | evidence against |
 # |---|---|---|
-# | After the peaked world, thresholds fall near the peak and rise far from it. | The ratio of thresholds between groups, at each standard. | A flat ratio. Practice alone could lower every threshold. |
 # | With full adaptation, thresholds follow $1/p(s)$. | The error of each account, after model recovery. | Another shape fits clearly better. That could mean partial adaptation, or another goal. |
+# | Finer discrimination at the peak is paid for elsewhere. | Thresholds far from the peak, before and after the exposure. | Every threshold falls, as it could from practice alone. |
 # | The change builds up with experience. | Thresholds after short and long exposures. | A full change at once, which suggests a new strategy and not a relearned code. |
 #
-# ### Written question 3 (3 points)
+# ### Written question 3 (3 points) <!-- optional: bias -->
 #
-# The table has no row for bias. A study finds that reproduced durations are attracted towards the
-# peak, and concludes that the code for duration is not efficient. Give two reasons why this does not
-# follow. Then supply the missing row. In an experiment on reproduced durations, what would you
-# control or vary, and how? Which result *would* count against efficient coding?
+# The table has no row for bias, and a laboratory sets out to add one. Its tones have exact durations,
+# with no jitter. It trains people until they report the posterior mean, and it subtracts the biases
+# of a control group from the scale-free world. It finds attraction on both flanks, and concludes
+# that the code for duration is not efficient.
+#
+# 1. Think through what has to happen in a real brain between the start of a tone and the response
+#    of a neuron that is tuned to its duration. What has our simulation left out that could produce
+#    this result even with an efficient code?
+# 2. The laboratory now measures Weber fractions in both groups. If you are right, how will they
+#    differ from those in section 5, for an efficient code and for a fixed log code?
+# 3. Describe a set of Weber fractions that *would* count against efficient coding, and say why your
+#    answer to part 1 could not explain it away.
+
+# %% [markdown]
+# *Write your answer here.*
+
+# %% [markdown]
+# ## 10. Plan a study of your own
+#
+# *Stage 6, your own test. About 40 minutes.*
+#
+# Our simulated observers each gave 9,100 trials, and all had equally good neurons. Real volunteers
+# tire, some are better than others at every duration, and they may adapt only in part. Before you
+# recruit any, use simulation to find out whether a small study could work. These tools are ready:
+#
+# | call | what it gives |
+# |---|---|
+# | `rng = np.random.default_rng(0)` | the random numbers that `run_task` needs |
+# | `partly_adapted_code(0.5)` | the code of a half-adapted observer; 0 gives the fixed log code |
+# | `run_task(code, standard, n_trials, rng)` | 13 comparisons, and the proportion of "longer" answers to each, from `13 * n_trials` trials |
+# | `weber_fraction(standard, comparisons, p_longer)` | your own fit to those answers |
+# | `plt.plot`, `plt.hist`, `plt.xlabel`, `plt.legend` | Matplotlib's drawing functions |
+#
+# ### Written question 4 (4 points)
+#
+# Each volunteer can give you at most 260 trials, after living in the peaked world. Design a test
+# that says whether one volunteer is half adapted or has the fixed log code.
+#
+# Choose the standards, and one number to compute from each volunteer's results. That number should
+# not change if a volunteer is simply twice as precise at every duration. Simulate at least 30
+# volunteers of each kind, and draw one labelled figure that shows how well your number separates
+# them. Then, in a few sentences, explain your choices and say how often your test is right.
+#
+# <details><summary>Hint 1</summary>
+#
+# The budget pays for two standards with `n_trials=10`, or four with `n_trials=5`. Look back at the
+# figure of partial adaptation. Where do the two kinds of volunteer differ most, in each direction?
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# First write a function that simulates one volunteer and returns your number. Then call it in a
+# loop. Make `rng` once, outside that loop, or all your volunteers will be identical.
+#
+# </details>
+
+# %%
+# Write your code here.
 
 # %% [markdown]
 # *Write your answer here.*
@@ -961,18 +1534,21 @@ def attraction_and_repulsion():
 # %% [markdown]
 # ## Summary
 #
+# - A modelling study runs from a phenomenon, through an experiment and its signature, to a model,
+#   its implementation, and the results that would refute it.
 # - Tuning curves spaced evenly along the CDF give $J \propto p^2$, so thresholds follow $1/p$.
 # - In a scale-free world that code is the log code, and both obey Weber's law.
 # - A test of two models must go where they disagree. Even there, a fitted exponent can mislead:
 #   compare errors, and check that you can recover each model from its own simulated data.
-# - A local rule moves neurons to the quantiles of their input. Its rate trades speed for jitter.
-# - Bias depends on the code, the prior, the noise and the estimator together.
+# - A local rule moves neurons to the quantiles of their input.
+# - Bias depends on the code, the prior, the noise and the estimator together. Measure it against a
+#   control. <!-- optional: bias -->
 #
 # ## Further reading
 #
 # - Appelle, S. (1972). Perception and discrimination as a function of stimulus orientation: the
 #   "oblique effect" in man and animals. *Psychological Bulletin*, 78, 266-278.
-# - Barlow, H. B. (1961). Possible principles underlying the transformation of sensory messages. In
+# - Barlow, H. B. (1961). Possible principles underlying the transformations of sensory messages. In
 #   W. A. Rosenblith (ed.), *Sensory Communication*, 217-234. MIT Press.
 # - Ganguli, D. and Simoncelli, E. P. (2014). Efficient sensory encoding and Bayesian inference with
 #   heterogeneous neural populations. *Neural Computation*, 26, 2103-2134.

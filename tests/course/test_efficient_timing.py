@@ -1,5 +1,6 @@
 """The values and claims of lesson 4, computed by the lesson's own code."""
 
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -19,12 +20,19 @@ WEBER_BANDS = {
 }
 # In ms, from 20,000 independent trials, with standard errors of up to 1.4 ms.
 FLANKS = [0.42, 0.48, 0.76, 0.85]
+OUTWARDS = np.array([-1, -1, 1, 1])
 BIASES = {
     "mean": [-3.6, -2.0, 10.3, 22.5],
     "median": [-2.1, -1.0, 5.4, 12.6],
     "mode": [1.3, 0.9, -3.2, -6.5],
     "mean, log code": [7.9, 8.6, -5.0, -4.9],
     "mean, external noise": [37.0, 34.3, 3.4, 3.0],
+}
+# The efficient observer's mean minus the control's, by external noise, from 4,000 trials.
+AGAINST_CONTROL = {
+    "noise 0": [-5.8, -4.3, 5.1, 16.3],
+    "noise 0.05": [-3.0, -0.9, 0.1, 10.6],
+    "noise 0.2": [18.9, 13.6, -31.3, -35.6],
 }
 
 
@@ -34,8 +42,13 @@ def lesson(solved):
 
 
 @pytest.fixture(scope="module")
-def cell(solved):
-    return lambda name: SimpleNamespace(**solved("04_efficient_timing").locals[name])
+def plotted(solved):
+    return solved("04_efficient_timing").plotted
+
+
+@pytest.fixture(scope="module")
+def printed(solved):
+    return solved("04_efficient_timing").printed
 
 
 @pytest.fixture(scope="module")
@@ -43,8 +56,8 @@ def fractions(lesson):
     return lesson.measured_fractions(200, np.random.default_rng(0))
 
 
-def test_both_worlds_are_densities_with_their_peaks_where_the_lesson_says(lesson, cell):
-    grid, shown = lesson.GRID, cell("two_worlds")
+def test_both_worlds_are_densities_with_their_peaks_where_the_lesson_says(lesson, plotted):
+    grid, shown = lesson.GRID, plotted["two_worlds"]
     for density in shown.densities.values():
         assert np.trapezoid(density, grid) == approx(1, abs=1e-4)
     density = shown.densities["peaked"]
@@ -59,34 +72,79 @@ def test_the_efficient_code_for_the_scale_free_world_is_the_log_code(lesson):
     assert_allclose(observers[SCALE_FREE], observers[FIXED], atol=2e-5)
 
 
-def test_the_decoder_comes_near_the_bound(lesson, cell):
-    shown = cell("log_code_and_its_bound")
+def test_the_decoder_comes_near_the_bound(lesson, plotted):
+    shown = plotted["log_code_and_its_bound"]
     bound = 1000 * np.interp(shown.tested, lesson.GRID, shown.bound)
     spread = 1000 * np.array(shown.spread)
     assert_allclose(bound, [3.802, 9.506, 19.01, 32.61], rtol=3e-4)
     assert np.all((spread > [3.6, 8.8, 18.1, 31.0]) & (spread < [4.25, 10.4, 20.3, 35.4]))
     assert_allclose(spread, bound, rtol=0.06)
-    assert (2 * len(shown.counts)) ** -0.5 == approx(0.016, abs=5e-4)
 
 
-def test_information_follows_the_square_of_the_density(cell):
-    assert cell("efficient_population").power == approx(2.051, abs=0.005)
+def test_the_quick_decoder_is_the_maximum_likelihood_decoder(lesson, printed):
+    assert "20 of 20 trials" in printed["log_code_and_its_bound"]
+    rng = np.random.default_rng(0)
+    for code in lesson.three_observers().values():
+        for standard in lesson.STANDARDS:
+            candidates = np.geomspace(max(standard / 1.6, 0.1), min(standard * 1.6, 2), 64)
+            rates, _ = lesson.tuning(code, candidates, lesson.WIDTH, lesson.AMPLITUDE)
+            counts = rng.poisson(0.25 * rates, (10, *rates.shape)).reshape(-1, 30)
+            quick = lesson.quick_decoder(rates, candidates, 0.25)(counts)
+            assert_allclose(quick, lesson.ml_decode(counts, rates, candidates, 0.25))
+    left_out = lesson.poisson_log_likelihood(counts, rates, 0.25)
+    left_out -= lesson.quick_log_likelihood(rates, 0.25)(counts)
+    assert_allclose(np.ptp(left_out, axis=1), 0, atol=1e-9)
 
 
-def test_mean_rates_are_equal_except_at_the_ends(cell):
-    mean_rates = cell("efficient_population").mean_rates
+def test_information_follows_the_square_of_the_density(plotted):
+    shown = plotted["efficient_population"]
+    logs = np.log([shown.density, shown.information])[:, shown.inside]
+    assert np.polyfit(*logs, 1)[0] == approx(2.051, abs=0.005)
+
+
+def test_mean_rates_are_equal_except_at_the_ends(plotted):
+    shown = plotted["efficient_population"]
+    mean_rates = np.trapezoid(shown.rates.T * shown.density, shown.grid)
     above_baseline = 40 * 0.03 * np.sqrt(2 * np.pi)
     assert_allclose(mean_rates[3:-3], 1 + above_baseline, atol=0.01)
     assert_allclose(mean_rates[[0, -1]], 1 + above_baseline / 2, atol=0.01)
+
+
+def test_a_chosen_world_gains_at_its_peak_and_pays_elsewhere(plotted):
+    shown = plotted["choose_a_world"]
+    ratio = shown.relative_bounds["efficient code"] / shown.relative_bounds["log code"]
+    assert shown.durations[ratio.argmin()] == approx(0.3, abs=0.01)
+    assert ratio.min() < 0.5
+    assert np.interp(1.0, shown.durations, ratio) == approx(1 / 0.7, abs=0.01)
+
+
+def test_the_worked_examples(lesson):
+    def given(function, *arguments):
+        return function(*(np.array(value) for value in arguments))
+
+    assert given(lesson.cdf_warp, [3, 1, 2], [1, 2, 4]) == approx([0, 0.4, 1])
+    tuning = given(lesson.warped_tuning, [0.6], [2], [0.5], 0.1, 1, 20)
+    assert np.ravel(tuning) == approx([13.131, -242.6], rel=1e-4)
+    assert given(lesson.predicted_threshold, [800], 0.841) == approx([0.05], abs=1e-4)
+    trials = [[0.5], [0.52], [0.48], [0.5]], [[0.54], [0.52], [0.5], [0.46]]
+    assert given(lesson.choice_probability, *trials) == approx([0.625])
+    assert given(lesson.weber_fraction, 0.5, [0.45, 0.55], [0.16, 0.84]) == approx(0.067, abs=1e-3)
+    assert given(lesson.fit_exponent, [1, 4], [0.08, 0.04]) == approx((1, 0.08))
+    assert given(lesson.log_rms_error, [0.02, 0.16], [1, 2]) == approx(0.693, abs=5e-4)
+    assert given(lesson.learn_quantiles, [0.9, 0.51], [0.5], [0.25], 0.1) == approx([0.45])
+    belief = [[0.4, 0.3, 0.2, 0.1]], [0.7, 0.8, 0.9, 1.2]
+    estimators = lesson.posterior_mode, lesson.posterior_median, lesson.posterior_mean
+    assert [given(estimator, *belief)[0] for estimator in estimators] == approx([0.7, 0.8, 0.82])
 
 
 def test_the_threshold_convention(lesson):
     assert_allclose(lesson.predicted_threshold(np.array([2, 1]), 0.75), [0.6745, 0.954], atol=2e-4)
 
 
-def test_the_peak_needs_about_a_quarter_of_the_difference(cell):
-    shown = cell("psychometric_curves").fractions
-    assert 0.19 < shown[0.6] / shown[0.25] < 0.32
+def test_the_peak_needs_less_than_a_third_of_the_difference(lesson, plotted):
+    shown = plotted["psychometric_curves"].fractions
+    assert 3.2 < shown[0.25] / shown[0.6] < 4
+    assert lesson.peaked(np.array([0.6, 0.25])) == approx([1.4, 0.93], rel=0.01)
 
 
 @pytest.mark.parametrize("observer", WEBER_BANDS)
@@ -95,15 +153,27 @@ def test_weber_fractions_lie_in_their_bands(fractions, observer):
     assert np.all(np.abs(1000 * fractions[observer] - mean) < allowed)
 
 
-def test_the_predicted_weber_fraction_is_a_shallow_u(cell):
-    predicted = cell("weber_fractions").predicted[FIXED]
+@pytest.mark.parametrize("standard", [0.25, 0.6])
+def test_the_error_bars_match_repeated_experiments(lesson, standard):
+    rng, code = np.random.default_rng(0), lesson.three_observers()[PEAKED]
+    repeats = np.array(
+        [
+            lesson.weber_fraction(standard, *lesson.run_task(code, standard, 100, rng))
+            for _ in range(150)
+        ]
+    )
+    assert lesson.weber_standard_error(repeats, 100).mean() == approx(repeats.std(), rel=0.2)
+
+
+def test_the_predicted_weber_fraction_is_a_shallow_u(plotted):
+    predicted = plotted["weber_fractions"].predicted[FIXED]
     assert_allclose(
         [predicted[0], predicted.min(), predicted[-1]], [0.083, 0.066, 0.085], atol=5e-4
     )
 
 
-def test_the_peaked_world_helps_at_the_peak_and_costs_elsewhere(lesson, cell):
-    shown = cell("weber_fractions").measured
+def test_the_peaked_world_helps_at_the_peak_and_costs_elsewhere(lesson, plotted):
+    shown = plotted["weber_fractions"].measured
     ratio = shown[PEAKED] / shown[FIXED]
     assert lesson.STANDARDS[shown[PEAKED].argmin()] == 0.6
     assert ratio[3] < 0.6
@@ -121,9 +191,11 @@ def test_exponents_and_errors_lie_in_their_bands(lesson, fractions):
     assert fixed["errors"] == approx({"efficient account": 0.40, "fixed account": 0.12}, abs=0.07)
 
 
-def test_only_the_peaked_world_recovers_the_model(cell):
-    shown = cell("exponent_and_errors")
-    assert_allclose(shown.measured[PEAKED], cell("weber_fractions").measured[PEAKED])
+def test_only_the_peaked_world_recovers_the_model(plotted):
+    shown = plotted["exponent_and_errors"]
+    earlier = plotted["weber_fractions"]
+    thresholds = shown.results["peaked"]["efficient observer"]["thresholds"]
+    assert_allclose(thresholds, earlier.measured[PEAKED] * earlier.standards)
     for result in shown.results["scale-free"].values():
         assert result["fit"][0] == approx(2, abs=0.35)
         assert result["errors"]["efficient account"] == approx(result["errors"]["fixed account"])
@@ -132,10 +204,10 @@ def test_only_the_peaked_world_recovers_the_model(cell):
         assert 1.5 * errors[f"{truth} account"] < errors[f"{rival} account"]
 
 
-def test_adaptation_barely_moves_the_exponent(lesson, cell):
-    shown = cell("partial_adaptation")
-    assert shown.exponents[::5] == approx([1.65, 1.93, 2.14], abs=0.01)
-    assert np.interp(1.8, shown.exponents, shown.shares) == approx(0.25, abs=0.03)
+def test_adaptation_barely_moves_the_exponent(lesson, plotted):
+    shown = plotted["partial_adaptation"]
+    assert shown.alphas[::5] == approx([1.66, 1.93, 2.14], abs=0.005)
+    assert np.interp(1.8, shown.alphas, shown.shares) == approx(0.25, abs=0.03)
     logs = np.log([lesson.STANDARDS, lesson.peaked(lesson.STANDARDS)])
     assert np.corrcoef(logs)[0, 1] == approx(-0.84, abs=0.005)
 
@@ -165,54 +237,132 @@ def test_the_cube_root_of_the_density_minimises_squared_error(lesson):
     assert scipy.optimize.minimize_scalar(squared_error, bounds=(0, 1)).x == approx(1 / 3, abs=1e-3)
 
 
-def test_a_constant_rate_learns_but_keeps_jittering(lesson, cell):
-    shown = cell("learning_the_code")
+@pytest.fixture(scope="module")
+def learned(lesson):
+    """The stimuli of the learning figure, and where each schedule leaves the neurons."""
+    stream = lesson.log_quantiles(lesson.peaked, np.random.default_rng(4).random(lesson.N_STIMULI))
+    return stream, {
+        name: lesson.migrate(stream, rate)[-1] for name, rate in lesson.SCHEDULES.items()
+    }
+
+
+def test_a_constant_rate_learns_but_keeps_jittering(lesson, plotted, learned):
+    shown = plotted["learning_the_code"]
     fast, slow, decaying = shown.errors.values()
     assert fast[0] == approx(0.40, abs=0.01)
     assert fast[-1] < 0.25
     assert fast[100:].mean() == approx(0.098, abs=0.02)
     assert max(fast[10], decaying[10]) < slow[10]
     assert max(slow[200:].mean(), decaying[200:].mean()) < fast[200:].mean() / 2
-    seen_quantiles = np.quantile(shown.stream, lesson.TARGETS)
-    misses = [np.abs(history[-1] - seen_quantiles).max() for history in shown.histories.values()]
+    stream, positions = learned
+    assert_allclose(np.exp(positions["0.01"]), shown.preferred[-1])
+    seen_quantiles = np.quantile(stream, lesson.TARGETS)
+    misses = [np.abs(final - seen_quantiles).max() for final in positions.values()]
     assert misses[1] == approx(0.024, abs=0.02)
     assert misses[2] == approx(0.010, abs=0.01)
 
 
-def test_only_the_constant_rate_follows_a_later_change(lesson, cell):
+def test_only_the_constant_rate_follows_a_later_change(lesson, learned):
     def moved(durations):
-        return 0.7 * lesson.scale_free(durations) + 0.3 * scipy.stats.lognorm.pdf(
-            durations, 0.2, scale=1.2
-        )
+        return lesson.peaked(durations, peak=1.2)
 
     stream = lesson.log_quantiles(moved, np.random.default_rng(0).random(2000))
     goal, errors = lesson.log_quantiles(moved, lesson.TARGETS), {}
-    for name, history in cell("learning_the_code").histories.items():
+    for name, start in learned[1].items():
         rate = lesson.SCHEDULES[name](lesson.N_STIMULI)
-        final = lesson.learn_quantiles(stream, history[-1], lesson.TARGETS, rate)
+        final = lesson.learn_quantiles(stream, start, lesson.TARGETS, rate)
         errors[name] = np.abs(final - goal).max()
     assert rate == approx(0.01 / 61)
-    before = np.abs(history[-1] - goal).max()
+    before = np.abs(start - goal).max()
     assert errors["0.01"] < 0.25
     assert errors["0.01, decaying"] > 0.8 * before
 
 
+def test_the_likelihood_has_its_long_tail_away_from_the_peak(plotted):
+    shown = plotted["skewed_likelihood"]
+    above = {name: curve[41:].sum() / curve[:40].sum() for name, curve in shown.likelihoods.items()}
+    assert shown.duration > shown.peak
+    assert above["efficient code"] > 1.3
+    assert above["log code"] == approx(1, abs=0.03)
+    assert [curve.argmax() for curve in shown.likelihoods.values()] == [40, 40]
+
+
+def on_flanks(shown, batches):
+    """The mean over batches at each flank, and its standard error, in ms."""
+    batches = 1000 * batches[:, np.isin(shown.durations, FLANKS)]
+    return batches.mean(axis=0), scipy.stats.sem(batches)
+
+
 def test_biases_match_a_large_independent_simulation(lesson):
-    biases = lesson.measured_biases(FLANKS, 5000, np.random.default_rng(0))
-    for name, expected in BIASES.items():
+    def biases(code, estimators, noise=0.0):
+        runs = [
+            lesson.measured_biases(code, lesson.peaked, estimators, FLANKS, noise, seed)
+            for seed in range(4)
+        ]
+        return 1000 * np.mean(runs, axis=(0, 2))
+
+    efficient, mean = lesson.three_observers()[PEAKED], lesson.posterior_mean
+    measured = [
+        *biases(efficient, [mean, lesson.posterior_median, lesson.posterior_mode]),
+        *biases(lesson.log_code(), [mean]),
+        *biases(efficient, [mean], 0.2),
+    ]
+    for (name, expected), bias in zip(BIASES.items(), measured, strict=True):
         allowed = 5 if "noise" in name else [1.2, 1.2, 2, 2.5]
-        assert np.all(np.abs(1000 * biases[name] - expected) < allowed), name
+        assert np.all(np.abs(bias - expected) < allowed), name
 
 
-def test_the_figure_shows_attraction_and_repulsion_on_both_flanks(lesson, cell):
-    on_flanks = np.isin(lesson.PROBED, FLANKS)
-    outward = {
-        name: 1000 * (bias * np.sign(lesson.PROBED - lesson.PEAK))[on_flanks]
-        for name, bias in cell("attraction_and_repulsion").biases.items()
-    }
+def test_the_figure_shows_attraction_and_repulsion_on_both_flanks(plotted):
+    shown = plotted["attraction_and_repulsion"]
+    bias = {name: on_flanks(shown, batches)[0] for name, batches in shown.curves.items()}
+    outward = {name: values * OUTWARDS for name, values in bias.items()}
     assert np.all(outward["mean"] > outward["median"])
     assert np.all(outward["median"] > 0)
     assert np.all(outward["mode"] < 0)
     assert np.all(outward["mean, log code"] < 0)
-    assert np.all(outward["mean, external noise"][:2] < -25)
-    assert outward["mean, external noise"][2:].sum() < outward["mean"][2:].sum()
+    assert np.all(outward["mean"] > outward["mean, control"])
+    control = 1000 * shown.curves["mean, control"].mean(axis=0)
+    assert np.all((control > 1) & (control < 8))
+
+
+def test_against_the_control_strong_noise_attracts_on_both_flanks(plotted):
+    shown = plotted["external_noise"]
+    outward = {}
+    for name, expected in AGAINST_CONTROL.items():
+        difference, error = on_flanks(shown, shown.differences[name])
+        assert_allclose(difference, expected, atol=4 if name == "noise 0.2" else 1.5)
+        outward[name] = difference * OUTWARDS / error
+    assert np.all(outward["noise 0"] > 3)
+    assert np.all(outward["noise 0.2"] < -10)
+    assert np.all((np.abs(difference) > [10, 10, 30, 30]) & (np.abs(difference) < [20, 20, 40, 40]))
+
+
+def test_raw_biases_hide_the_attraction_on_the_long_flank(plotted):
+    shown = plotted["external_noise"]
+    assert on_flanks(shown, shown.raw["efficient"])[0][2:] == approx([3.4, 3.0], abs=3)
+    assert on_flanks(shown, shown.raw["control"])[0][2:] == approx([40, 40], abs=5)
+
+
+def test_a_noisy_clock_raises_thresholds_and_leaves_a_shallower_dip(lesson):
+    """The third model answer, by simulation: noise of 0.1 in log duration before the tuning."""
+    rng, observers = np.random.default_rng(0), lesson.three_observers()
+
+    def fraction(code, clock_sd):
+        arriving = lesson.PEAK * np.exp(clock_sd * rng.standard_normal(4000))
+        counts = rng.poisson(0.25 * lesson.tuning(code, arriving, 0.15, 20.0)[0])
+        rates, _ = lesson.tuning(code, lesson.GRID, 0.15, 20.0)
+        return 0.954 * np.log(lesson.ml_decode(counts, rates, lesson.GRID, 0.25)).std()
+
+    quiet, noisy = (
+        np.array([fraction(observers[name], clock_sd) for name in (PEAKED, FIXED)])
+        for clock_sd in (0, 0.1)
+    )
+    assert_allclose(noisy, np.hypot(quiet, 0.954 * 0.1), rtol=0.06)
+    assert quiet[0] / quiet[1] < noisy[0] / noisy[1] < 0.95
+
+
+def test_the_model_study_is_right_nine_times_in_ten(printed):
+    lines = re.findall(r"median ([\d.]+), called adapted (\d+)%", printed["model_analysis_4"])
+    medians, called_adapted = np.array(lines, dtype=float).T
+    assert medians == approx([1, 0.5], abs=0.08)
+    assert called_adapted == approx([10, 90], abs=6)

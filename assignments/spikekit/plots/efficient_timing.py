@@ -10,10 +10,12 @@ from spikekit.plots import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY, p
 
 Series = dict[str, np.ndarray]
 DURATION = "duration (s)"
+LOG_DURATION = "duration (s, log axis)"
 DENSITY = "density p (per s)"
 SCALE_FREE: dict[str, Any] = {"color": BLUE, "linestyle": "--"}
 PEAKED: dict[str, Any] = {"color": RED, "linestyle": "-"}
 FIXED: dict[str, Any] = {"color": BLACK, "linestyle": ":"}
+BARS: dict[str, Any] = {"elinewidth": 1, "capsize": 2, "markersize": 5}
 
 
 def _log_axis(axis: Any, ticks: Sequence[float] = (0.1, 0.2, 0.6, 1, 2)) -> None:
@@ -23,6 +25,11 @@ def _log_axis(axis: Any, ticks: Sequence[float] = (0.1, 0.2, 0.6, 1, 2)) -> None
     axis.set_ticks(ticks, [f"{tick:g}" for tick in ticks])
     axis.set_ticks([], minor=True)
     axis.axes.set(**{f"{axis.axis_name}lim": limits})
+
+
+def _log_durations(ax: Any) -> None:
+    _log_axis(ax.xaxis)
+    ax.set_xlabel(LOG_DURATION)
 
 
 def _tuning_curves(ax: Any, grid: np.ndarray, rates: np.ndarray) -> None:
@@ -40,8 +47,7 @@ def worlds(grid: np.ndarray, densities: Series, per_log_unit: Series, warps: Ser
     axes[1].set(ylabel="density (per log unit)", title="Density per unit of log duration")
     axes[2].set(ylabel="warp u (share of durations)", title="The warp")
     for ax in axes[1:]:
-        _log_axis(ax.xaxis)
-        ax.set_xlabel("duration (s, log axis)")
+        _log_durations(ax)
     axes[0].legend()
 
 
@@ -65,9 +71,11 @@ def efficient_population(
     inside: np.ndarray,
 ) -> None:
     left, middle, right = panels(3)
-    left.plot(grid, density, **PEAKED)
-    left.set(xlabel=DURATION, ylabel=DENSITY, ylim=(0, None), title="The peaked world")
+    left.plot(grid, density * grid, **PEAKED)
+    left.set(ylabel="density (per log unit)", ylim=(0, None), title="The peaked world")
     _tuning_curves(middle, grid, rates)
+    _log_durations(left)
+    _log_durations(middle)
     p, j = density[inside], information[inside]
     right.loglog(p, j, color=SKY, linewidth=4, label="population")
     ends = np.array([p.min(), p.max()])
@@ -75,6 +83,17 @@ def efficient_population(
     right.set(xlabel=DENSITY, ylabel="Fisher information J (1/s²)", title="Information")
     _log_axis(right.xaxis, (0.2, 0.5, 1, 2))
     right.legend(loc="upper left")
+
+
+def chosen_world(durations: np.ndarray, rates: np.ndarray, relative_bounds: Series) -> None:
+    left, right = panels(2)
+    _tuning_curves(left, durations, rates)
+    for (name, bound), look in zip(relative_bounds.items(), (FIXED, PEAKED), strict=True):
+        right.plot(durations, 100 * bound, label=name, **look)
+    right.set(ylabel="smallest SD (% of the duration)", ylim=(0, 8), title="Lower is more precise")
+    right.legend(loc="upper center", ncols=2)
+    _log_durations(left)
+    _log_durations(right)
 
 
 def psychometric(
@@ -97,17 +116,28 @@ def psychometric(
 
 
 def weber_fractions(
-    standards: np.ndarray, measured: Series, durations: np.ndarray, predicted: Series, peak: float
+    standards: np.ndarray,
+    measured: Series,
+    standard_errors: Series,
+    durations: np.ndarray,
+    predicted: Series,
+    peak: float,
 ) -> None:
     ax = panels(height=4.2)
     ax.axvline(peak, color=GREY, linewidth=0.8)
-    for name, look, marker in zip(measured, (SCALE_FREE, PEAKED, FIXED), "sox", strict=True):
+    looks = (SCALE_FREE, "s", 0.98), (PEAKED, "o", 1), (FIXED, "x", 1.02)
+    for name, (look, marker, nudge) in zip(measured, looks, strict=True):
         ax.plot(durations, predicted[name], **look)
-        ax.plot(standards, measured[name], marker, color=look["color"])
+        reach = 2 * standard_errors[name]
+        ax.errorbar(
+            nudge * standards, measured[name], reach, fmt=marker, color=look["color"], **BARS
+        )
         ax.plot([], [], marker=marker, label=name, **look)
     _log_axis(ax.xaxis, standards.tolist())
     ax.set(xlabel="standard (s, log axis)", ylabel="Weber fraction (75% threshold / standard)")
-    ax.set(ylim=(0, None), title="Simulated observers (points) and predictions (lines)")
+    ax.set(
+        ylim=(0, None), title="Simulated observers (± 2 standard errors) and predictions (lines)"
+    )
     ax.legend(loc="lower left")
 
 
@@ -116,7 +146,7 @@ def exponents(results: dict[str, dict[str, dict[str, Any]]]) -> None:
     axes = panels(2, rows=2, height=3.1, sharey="row")
     for (top, bottom), (world, observers) in zip(axes.T, results.items(), strict=True):
         _power_laws(top, observers)
-        _error_bars(bottom, {name: result["errors"] for name, result in observers.items()})
+        _account_errors(bottom, {name: result["errors"] for name, result in observers.items()})
         top.set_title(f"{world.capitalize()} world (simulated)")
     _log_axis(axes[0, 0].yaxis, (10, 20, 50, 100, 200))
     axes[0, 0].set_ylabel("threshold (ms)")
@@ -136,7 +166,7 @@ def _power_laws(ax: Any, observers: dict[str, dict[str, Any]]) -> None:
     ax.legend(loc="lower left")
 
 
-def _error_bars(ax: Any, errors: dict[str, dict[str, float]]) -> None:
+def _account_errors(ax: Any, errors: dict[str, dict[str, float]]) -> None:
     places = np.arange(len(errors))
     accounts = next(iter(errors.values()))
     looks = (-0.18, ORANGE, ""), (0.18, SKY, "//")
@@ -170,7 +200,7 @@ def learning(seen: np.ndarray, preferred: np.ndarray, goal: np.ndarray, errors: 
     thousands = seen / 1000
     early = seen <= seen[-1] / 10
     left.plot(thousands[early], preferred[early], color=BLUE, linewidth=0.9)
-    left.set(ylabel="preferred duration (s)", title="Early learning, rate 0.01 (simulated)")
+    left.set(ylabel="preferred duration (s)", title="Early learning, η = 0.01 (simulated)")
 
     middle.plot(goal, goal, color=GREY, linewidth=1)
     middle.plot(goal, preferred[0], "x", color=BLACK, markersize=4, label="before")
@@ -181,7 +211,7 @@ def learning(seen: np.ndarray, preferred: np.ndarray, goal: np.ndarray, errors: 
 
     looks = (BLUE, "-", 0.8), (ORANGE, "--", 1.8), (GREEN, "-", 2.4)
     for (name, error), (colour, line, width) in zip(errors.items(), looks, strict=True):
-        right.plot(thousands, error, line, color=colour, linewidth=width, label=f"rate {name}")
+        right.plot(thousands, error, line, color=colour, linewidth=width, label=f"η = {name}")
     right.set(ylabel="largest error (log units)", ylim=(0, None), title="Speed against jitter")
     right.legend(loc="upper right")
 
@@ -191,26 +221,100 @@ def learning(seen: np.ndarray, preferred: np.ndarray, goal: np.ndarray, errors: 
         ax.set_xlabel("stimuli seen (thousands)")
 
 
+def migration(seen: np.ndarray, preferred: np.ndarray, goal: np.ndarray, rate: float) -> None:
+    ax = panels(height=3.8)
+    ax.hlines(goal[1::3], seen[0], seen[-1], color=GREY, linewidth=0.8)
+    ax.plot(seen, preferred[:, 1::3], color=BLUE, linewidth=1.2)
+    ax.set(xlabel="stimuli seen", ylabel="preferred duration (s, log axis)", ylim=(0.08, 2.4))
+    ax.set_title(f"Every third neuron at learning rate {rate:g} (simulated)")
+    _log_axis(ax.yaxis)
+
+
+def skewed_likelihood(
+    grid: np.ndarray,
+    warp: np.ndarray,
+    duration: float,
+    candidates: np.ndarray,
+    likelihoods: Series,
+    peak: float,
+) -> None:
+    left, right = panels(2, height=3.6)
+    shortest, longest = 0.22, 1.6
+    heights = np.interp(duration, grid, warp) + np.array([-0.08, 0, 0.08])
+    places = np.interp(heights, warp, grid)
+    left.plot(grid, warp, **PEAKED)
+    for step, colour in (slice(0, 2), SKY), (slice(1, 3), ORANGE):
+        (low, high), (start, end) = heights[step], places[step]
+        outline = [shortest, start, start, end, end, shortest], [low, low, 0, 0, high, high]
+        left.fill(*outline, color=colour, alpha=0.5, linewidth=0)
+    left.set(ylabel="warp u", ylim=(0, 1), title="Equal steps in u, unequal steps in duration")
+
+    for (name, curve), look in zip(likelihoods.items(), (FIXED, PEAKED), strict=True):
+        right.plot(candidates, curve, label=name, **look)
+    skewed = likelihoods["efficient code"]
+    for side, colour in (
+        (candidates < 1.001 * duration, SKY),
+        (candidates > 0.999 * duration, ORANGE),
+    ):
+        right.fill_between(candidates[side], skewed[side], color=colour, alpha=0.5, linewidth=0)
+    right.set(ylabel="likelihood (relative to its top)", ylim=(0, 1.25))
+    right.set_title(f"Likelihood for a true duration of {duration:g} s")
+    right.legend(loc="upper center", ncols=2)
+    if duration > peak:
+        right.text(0.02, 0.6, "← to the peak", transform=right.transAxes)
+    elif duration < peak:
+        right.text(0.98, 0.6, "to the peak →", ha="right", transform=right.transAxes)
+    for ax, limits in (left, (shortest, longest)), (right, candidates[[0, -1]]):
+        ax.set(xlabel=LOG_DURATION, xlim=limits)
+        _log_axis(ax.xaxis, (0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.2))
+
+
+def _bias_curves(
+    ax: Any, durations: np.ndarray, curves: Series, looks: Sequence[tuple[str, str]]
+) -> None:
+    """Each curve is a (batches, durations) table in seconds."""
+    for (name, batches), (colour, line) in zip(curves.items(), looks, strict=True):
+        bias, error = 1000 * batches.mean(axis=0), 1000 * scipy.stats.sem(batches)
+        ax.errorbar(durations, bias, 2 * error, fmt=line, color=colour, label=name, **BARS)
+    ax.set_xlabel("true duration (s)")
+    ax.figure.suptitle("Simulated observers (± 2 standard errors)")
+
+
+def _shade_attraction(ax: Any, peak: float) -> None:
+    (first, last), (low, high) = ax.get_xlim(), ax.get_ylim()
+    shade = {"color": GREY, "alpha": 0.15, "linewidth": 0}
+    ax.fill_between([first, peak], 0, high, **shade)
+    ax.fill_between([peak, last], low, 0, **shade)
+    ax.text(0.98, 0.02, "shaded: towards the peak", ha="right", fontsize=9, transform=ax.transAxes)
+    ax.set(xlim=(first, last), ylim=(low, high))
+
+
 def biases(durations: np.ndarray, curves: Series, peak: float) -> None:
     left, right = panels(2, height=4.0, sharey=True)
-    looks = [
-        ([left, right], RED, "o-"),
-        ([left], ORANGE, "s--"),
-        ([left], BLUE, "^-."),
-        ([right], BLACK, "x:"),
-        ([right], PURPLE, "D--"),
-    ]
-    for (name, bias), (axes, colour, line) in zip(curves.items(), looks, strict=True):
-        for ax in axes:
-            ax.plot(durations, 1000 * bias, line, color=colour, markersize=5, label=name)
-    reach = 1100 * max(np.abs(bias).max() for bias in curves.values())
-    first, last = durations[0] - 0.02, durations[-1] + 0.02
+    estimators = {name: curves[name] for name in ("mean", "median", "mode")}
+    observers = {
+        "efficient": curves["mean"],
+        "log code": curves["mean, log code"],
+        "control": curves["mean, control"],
+    }
+    _bias_curves(left, durations, estimators, [(RED, "o-"), (ORANGE, "s--"), (BLUE, "^-.")])
+    _bias_curves(right, durations, observers, [(RED, "o-"), (BLACK, "x:"), (GREEN, "D--")])
+    left.set(ylabel="bias (ms)", title="The efficient observer's three estimators")
+    right.set_title("The posterior mean of three observers")
+    left.margins(y=0.12)
     for ax in (left, right):
-        shade = {"color": GREY, "alpha": 0.15, "linewidth": 0}
-        ax.fill_between([first, peak], 0, reach, **shade)
-        ax.fill_between([peak, last], -reach, 0, **shade)
-        ax.text(last - 0.01, -0.55 * reach, "shaded: towards the peak", ha="right", fontsize=9)
-        ax.set(xlabel="true duration (s)", xlim=(first, last), ylim=(-0.6 * reach, reach))
-        ax.legend(loc="lower left", borderaxespad=0.1, handletextpad=0.4)
-    left.set(ylabel="bias (ms)", title="Efficient code, three estimators (simulated)")
-    right.set_title("Changing the code or the noise (simulated)")
+        _shade_attraction(ax, peak)
+        ax.legend(loc="upper left")
+
+
+def external_noise(durations: np.ndarray, raw: Series, differences: Series, peak: float) -> None:
+    left, right = panels(2, height=4.0, sharey=True)
+    _bias_curves(left, durations, raw, [(PURPLE, "o-"), (GREEN, "D--")])
+    _bias_curves(right, durations, differences, [(RED, "^:"), (BLUE, "s--"), (PURPLE, "o-")])
+    left.axhline(0, color=GREY, linewidth=0.8)
+    left.set(ylabel="bias (ms)", title="Posterior mean with external noise of 0.2")
+    right.set_title("The efficient observer minus the control")
+    left.set_ylim(-52, 52)
+    _shade_attraction(right, peak)
+    for ax in (left, right):
+        ax.legend(loc="lower left")

@@ -42,7 +42,9 @@ from spikekit.plots import spike_statistics as plots
 # and our copy comes from the `nitime` package.
 #
 # We have ten seconds of the sound, and the time of every spike. A list of spike times is called a
-# **spike train**. Run the next cell to see a piece of it.
+# **spike train**. Run the next cell to see a piece of it. A cell that starts with `@figure` is
+# already written: you need only run it, and it will tell you if it is waiting for one of your
+# answers.
 
 
 # %%
@@ -386,8 +388,7 @@ def three_of_five_bins():
 # fit into 10 bins in 252 ways.
 #
 # No sequence has a negative number of spikes, or more spikes than bins, so for those counts the
-# coefficient is 0. Build the coefficient from the formula, without a library function that does it
-# for you.
+# coefficient is 0. Build the coefficient from the formula.
 #
 # <details><summary>Hint 1</summary>
 #

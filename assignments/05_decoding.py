@@ -976,8 +976,8 @@ def choosing_outside_the_folds():
 # and it always reaches its own score. Without the ones, $P$ could be zero, and a test with 20
 # shuffles would raise a false alarm about 9.5% of the time.
 #
-# **Worked example.** The true labels score 0.6, and four shuffles score 0.5, 0.6, 0.4 and 0.7. Two
-# of them reach 0.6, counting the tie, so $P = (1 + 2) / (1 + 4) = 0.6$.
+# **Worked example.** The true labels score 0.7, and four shuffles score 0.5, 0.7, 0.4 and 0.8. Two
+# of them reach 0.7, counting the tie, so $P = (1 + 2) / (1 + 4) = 0.6$.
 #
 # <details><summary>Hint 1</summary>
 #

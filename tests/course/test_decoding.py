@@ -139,7 +139,7 @@ def test_the_same_decoder_overfits_coin_tosses_more_than_true_labels(either):
 
 def test_the_sliders_can_halve_the_starting_loss(either):
     drawn = either.plotted["fitting_by_hand"]
-    assert decoding.log_loss(drawn.counts[:, None], drawn.y, np.array([2.4]), -2.5) < drawn.loss / 2
+    assert decoding.log_loss(drawn.counts[:, None], drawn.y, np.array([2.5]), -2.5) < drawn.loss / 2
 
 
 def test_one_learning_rate_settles_at_once_and_another_never(simulated):

@@ -38,29 +38,21 @@ def grade_changed(
 
     def changed() -> Iterator[tuple[str, dict[str, bytes]]]:
         for student in enrolment.students:
-            label, before = student.label, works.get(student.label, Work())
-            work, files = before, {}
-            if submission := enrolment.current.get(label):
+            work, files = works.get(student.label, Work()), {}
+            if submission := enrolment.current.get(student.label):
                 try:
                     files = submission.read()
-                except ValueError as cause:
-                    works[label] = Work("", (), setup.digest, digest(str(cause)))
-                    batch.add(
-                        store.keep_result, works[label].result, Result("unreadable", str(cause))
-                    )
-                    advance()
-                    continue
-                work = replace(before, content=student.content, files=tuple(files))
-                if work != before:
+                    work = _with_files(work, student.content, tuple(files))
                     batch.add(store.keep_submitted, work, files)
-            result = store.result(before.result)
-            same = work.content == before.content and before.files in ((), work.files)
-            unconfined = files and engine.sandbox and result and not result.confined
-            current = same and work.graded_by == setup.digest and _stands(result) and not unconfined
-            if work.files and not current:
+                except ValueError as cause:
+                    work = Work("", (), setup.digest, digest(str(cause)))
+                    batch.add(store.keep_result, work.result, Result("unreadable", str(cause)))
+            result = store.result(work.result)
+            confine = files and engine.sandbox and result and not result.confined
+            if work.files and (work.graded_by != setup.digest or confine or not _stands(result)):
                 name = digest(work.content, *work.files, setup.digest, str(engine.sandbox))
                 work = replace(work, graded_by=setup.digest, result=name)
-            works[label] = work
+            works[student.label] = work
             if work.files and not _stands(store.result(work.result)):
                 yield work.result, files or store.submitted(work)
             else:
@@ -75,6 +67,13 @@ def grade_changed(
     finally:
         batch.flush()
     return works, graded
+
+
+def _with_files(work: Work, content: str, names: tuple[str, ...]) -> Work:
+    """The same work keeps its result. A folder of format 1 did not know the files' names."""
+    if work.content == content and work.files in ((), names):
+        return replace(work, files=names)
+    return Work(content, names)
 
 
 def _stands(result: Result | None) -> bool:

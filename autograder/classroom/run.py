@@ -80,10 +80,9 @@ def grade_class(
     students = [student for student in enrolment.students if student.label not in gone]
     for label in sorted(gone):
         notices.append(Notice("Removed: renamed, or gone with no score", label, urgent=False))
-    for student in (student for student in students if student.label not in enrolment.current):
-        notices.append(
-            Notice("Kept from an earlier run", student.label, student.where, False, False)
-        )
+    for kept in (student for student in students if student.label not in enrolment.current):
+        topic = "Kept from an earlier run"
+        notices.append(Notice(topic, kept.label, kept.where, urgent=False, listed=False))
     with store.transaction():
         rows = [(student, works[student.label]) for student in students]
         if graded or rows != store.students():

@@ -184,3 +184,11 @@ def test_an_override_needs_its_reason(desk, open_tab):
     press(page, "Enter")
     expect(page.locator("#work")).to_contain_text("Agreed.")
     assert saved(page, desk, "total")["ana"] == "3"
+
+
+def test_a_page_that_has_lost_its_server_says_so_and_takes_no_marks(open_tab):
+    page = open_tab()
+    page.context.set_offline(True)
+    expect(page.locator("#problem")).to_contain_text("nothing more is being saved")
+    press(page, "1")
+    expect(page.locator("#points")).to_have_value("")

@@ -120,16 +120,15 @@ def score(entry: Entry, assignment: Assignment, marks: Mapping[str, Mark], items
     marked = [task for name, task in tasks.items() if name in marks]
     for task in marked:
         task.mark, task.items = marks[task.question], items.get(task.question, [])
-    code = {name: tasks[name].points if name in tasks else None for name in assignment.points}
-    written = {
-        q.name: tasks[q.name].points if q.name in tasks else None for q in assignment.written
-    }
+    points = {name: task.points for name, task in tasks.items()}
+    code = {name: points.get(name) for name in assignment.points}
+    written = {question.name: points.get(question.name) for question in assignment.written}
     total, penalty, result = None, entry.lateness.penalty, entry.result
     waiting = {}
     if not entry.absent:
-        total = _first(tasks[TOTAL].points, _sum(*code.values()))
-        penalty = _first(tasks[PENALTY].points, penalty)
-        settled = tasks[TOTAL].points is not None or tasks[TOTAL].decision is Decision.ACCEPT
+        total = _first(points[TOTAL], _sum(*code.values()))
+        penalty = _first(points[PENALTY], penalty)
+        settled = points[TOTAL] is not None or tasks[TOTAL].decision is Decision.ACCEPT
         if total is None:
             waiting[Wait.NO_SCORE] = f"{result.status}: {result.reason}"
         elif result.status == "review" and not settled:
@@ -149,8 +148,8 @@ def score(entry: Entry, assignment: Assignment, marks: Mapping[str, Mark], items
     if earned is not None and penalty is not None:
         penalty = min(penalty, earned)
         final = None if waiting else _sum(earned, -penalty)
-    if tasks[FINAL].points is not None and not tasks[FINAL].mark.conflict:
-        final, waiting = tasks[FINAL].points, {}
+    if points[FINAL] is not None and not tasks[FINAL].mark.conflict:
+        final, waiting = points[FINAL], {}
     dropped = tasks[FINAL].decision is Decision.DROP
     return Grade(
         entry.student, entry.work, result, entry.lateness, entry.absent, tasks, code, written,

@@ -81,9 +81,8 @@ class Session:
             groups: dict[object, list[Grade]] = defaultdict(list)
             for grade in present:
                 task = grade.tasks[question.name]
-                groups[
-                    tuple(task.work), task.cell, task.mark.items, task.mark.comment, task.warning
-                ].append(grade)
+                mark = (task.cell, task.mark.items, task.mark.comment, task.warning)
+                groups[tuple(task.work), mark].append(grade)
             queues[question.name] = [
                 _answer(group, question.name, question.number, people)
                 for group in sorted(groups.values(), key=lambda group: -len(group))
@@ -112,9 +111,8 @@ class Session:
             past = {mark.revision: mark for _, mark in self.store.marks_of(member.student)}
             return past.get(member.restore, Mark())
         mark, points = replace(task.mark, comment=change.comment.strip()), change.points.strip()
-        if not {item.id for item in self.store.items().get(task.question, [])} >= set(
-            change.items or ()
-        ):
+        known = {item.id for item in self.store.items().get(task.question, [])}
+        if not known.issuperset(change.items or ()):
             raise Outdated
         try:
             if change.items is not None or points != task.cell:

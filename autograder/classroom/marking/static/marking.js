@@ -81,7 +81,7 @@ async function send(name, change) {
 }
 
 function mark(changes) {
-  if (tab === STUDENTS || !entry) return;
+  if (tab === STUDENTS || !entry || link.isLost) return;
   clearTimeout(typingTimer);
   const marked = Object.assign(entry, changes, { warning: "" }), question = tab;
   const { points, items, comment } = marked;

@@ -2,6 +2,7 @@
 
 export const link = {
   pending: 0, // writes that the server has not yet confirmed
+  isLost: false, // the server did not answer the last request
   stamp: "", // the state of the gradebook that the page shows
 };
 let last = Promise.resolve();
@@ -10,6 +11,7 @@ export async function call(path, body) {
   const options = body ? { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } } : {};
   const response = await fetch(path, options).catch(() => null);
   const reply = await response?.json().catch(() => null);
+  link.isLost = !reply;
   if (!reply) throw new Error("The server does not answer, so nothing more is being saved. Run spikecourse mark again, and open its new address.");
   if (reply.error) throw new Error(reply.error);
   if (body && String(reply.before) === link.stamp) link.stamp = String(reply.after);

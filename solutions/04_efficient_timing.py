@@ -1192,7 +1192,7 @@ def learning_the_code():
 #
 # **Explore.** The next figure runs your rule on 3,000 stimuli, and the grey lines are the targets.
 # Find a learning rate at which the neurons have not arrived by the end, and one at which they
-# wander so much that they pass one another.
+# wander so much that they run into one another.
 
 
 # %%
@@ -1578,6 +1578,7 @@ def external_noise():
 # | `partly_adapted_code(0.5)` | the code of a half-adapted observer; 0 gives the fixed log code |
 # | `run_task(code, standard, n_trials, rng)` | 13 comparisons, and the proportion of "longer" answers to each, from `13 * n_trials` trials |
 # | `weber_fraction(standard, comparisons, p_longer)` | your own fit to those answers |
+# | `for volunteer in with_progress(range(30), "Volunteers"):` | a loop that shows how far it has got |
 # | `plt.plot`, `plt.hist`, `plt.xlabel`, `plt.legend` | Matplotlib's drawing functions |
 #
 # ### Written question 4 (4 points)

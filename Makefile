@@ -20,18 +20,22 @@ test: $(INSTALLED)
 test-slow: $(INSTALLED)
 	$(BIN)/pytest -q -n auto -m slow
 
+# Jupyter gets an environment of its own: beside it otter starts slower, which would flatter us.
 test-browser: $(INSTALLED)
-	$(BIN)/pytest -q -m browser
+	$(BIN)/uv venv -q --allow-existing --python $(BIN)/python .venv/browser
+	$(call install,.venv/browser,dev$(COMMA)browser)
+	.venv/browser/bin/pytest -q -m browser
 
 benchmark: $(INSTALLED)
 	$(BIN)/python -m benchmarks.run
 
-install = $(BIN)/uv pip install -q --python .venv --compile-bytecode -c constraints.txt $(1)
+COMMA := ,
+install = $(BIN)/uv pip install -q --python $(1) --compile-bytecode -c constraints.txt -e '.[$(2)]'
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed." if sys.version_info < (3, 11) else 0)'
 	$(BIN)/python -m pip --version >/dev/null 2>&1 || $(PYTHON) -m venv --clear .venv || { rm -rf .venv; \
 	  echo 'Python could not make .venv. On Debian or Ubuntu, install python3-venv and try again.'; exit 1; }
 	$(BIN)/python -m pip install -q --disable-pip-version-check -c constraints.txt uv
-	$(call install,-e '.[dev]')
+	$(call install,.venv,dev)
 	touch $@

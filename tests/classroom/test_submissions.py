@@ -5,10 +5,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from tests.lms.notebooks import notebook
 
 from autograder.classroom.intake import submissions
 from tests.classroom.desk import LESSON, work
+from tests.lms.notebooks import notebook
 from tests.support import zipped
 
 NOTEBOOK = f"{LESSON}.ipynb"

@@ -13,6 +13,8 @@ PROSE_MARKER = re.compile(r"\[(markdown|md|raw)\]")
 # How Colab saves a text cell in a script, and Jupytext too if asked.
 QUOTED_TEXT = re.compile(r"""^[rR]?(\"\"\"|''')((?:(?!\1).)*)\1[ \t]*$""", re.DOTALL | re.MULTILINE)
 CONTINUATION = re.compile(r"[\s#)\]}]|(else|elif|except|finally)\b|$")
+# What a standalone notebook carries in its first cell. Grading has its own copy of those files.
+PACKED_FILES = re.compile(r"packed-lesson-files:[A-Za-z0-9+/=]+")
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -43,7 +45,7 @@ class Unreadable(Exception):
 
 def read_cells(content: bytes) -> list[Cell]:
     """The cells of a file, whatever its name."""
-    text = content.decode("utf-8-sig", errors="replace")
+    text = PACKED_FILES.sub("", content.decode("utf-8-sig", errors="replace"))
     if not text.strip():
         raise Unreadable("is empty")
     if text.lstrip().startswith("{"):

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from autograder.cli import author, demo, fetch, grade, mark
+from autograder.cli import author, demo, fetch, grade, mark, new
 from autograder.errors import UserError
 
 
@@ -37,6 +37,7 @@ def main() -> None:
 
 main.add_command(demo.demo)
 main.add_command(fetch.fetch)
+main.add_command(new.new)
 main.add_command(grade.grade)
 main.add_command(mark.mark)
 for command in (author.list_, author.sync, author.build, author.figures, author.audit):

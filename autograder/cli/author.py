@@ -129,6 +129,8 @@ def audit(assignments: tuple[str, ...]) -> None:
             ]
             right, shares = f"{found.accepted}/{found.variants}", (found.idle, found.lookup)
             click.echo(row(f"  {found.name}", right, *counts, *(f"{s:.0%}" for s in shares)))
+        for found in (found for found in lesson.questions if found.shortcuts):
+            click.echo(f"  {found.name} is by hand, so it refuses {', '.join(found.shortcuts)}")
         kept = f"{lesson.pairs - len(lesson.knock_ons)}/{lesson.pairs}"
         click.echo(f"  {kept} right answers keep their points when a blank that they call is wrong")
     click.echo(

@@ -1,7 +1,9 @@
 """Proves a question's tests: right answers pass, wrong ones fail and are told why."""
 
+import inspect
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,11 +11,12 @@ import numpy as np
 from autograder.questions import Question
 from autograder.questions.model import Function
 from autograder.release.course import load_unit
-from autograder.release.freeze import answered_by, freeze_all
+from autograder.release.freeze import answered_by, freeze_unit
 from autograder.release.knock_on import knock_on_costs
 from autograder.release.sources import defined_at, locating
+from spikekit.checks.calls.answering import split_arguments
 from spikekit.checks.calls.codec import encode
-from spikekit.checks.frozen import FrozenQuestion
+from spikekit.checks.frozen import FrozenCall, FrozenQuestion
 from spikekit.checks.grading import grade
 from spikekit.checks.results import QuestionResult
 
@@ -32,6 +35,7 @@ class Audit:
     public: int = 0  # mistakes that the public cases alone reveal
     idle: float = 0  # the largest share of cases passed by an answer that does no work
     lookup: float = 0  # the share passed by a table of the public cases
+    shortcuts: list[str] = field(default_factory=list)  # variants that are not built by hand
     shortfalls: list[str] = field(default_factory=list)
 
 
@@ -45,15 +49,21 @@ class LessonAudit:
 @locating()
 def audit_lesson(name: str) -> LessonAudit:
     unit = load_unit(name)
-    tests = [FrozenQuestion.from_json(test.to_json()) for test in freeze_all(unit.questions)]
+    frozen = (test for test in freeze_unit(unit) if not test.is_value)
+    tests = [FrozenQuestion.from_json(test.to_json()) for test in frozen]
     audits = [audit(*pair) for pair in zip(unit.questions, tests, strict=True)]
-    return LessonAudit(audits, *knock_on_costs(unit, tests))
+    return LessonAudit(audits, *knock_on_costs(unit, [replace(t, by_hand=[]) for t in tests]))
 
 
 def audit(question: Question, tests: FrozenQuestion) -> Audit:
     found = Audit(question.name, len(question.variants) + 1, len(question.mistakes))
+    with_rule, tests = tests, replace(tests, by_hand=[])
     for function in (question.reference, *question.variants):
-        result = score(tests, function)
+        result = score(with_rule, function)
+        if not result.passed and function in question.variants and score(tests, function).passed:
+            found.shortcuts.append(function.__name__)
+            found.variants -= 1
+            continue
         found.accepted += result.passed
         if not result.passed:
             failure = next(case for case in result.cases if not case.passed).explain(tests.name)
@@ -67,6 +77,12 @@ def audit(question: Question, tests: FrozenQuestion) -> Audit:
             found.shortfalls.append(
                 f'{question.where}: returning {label} passes "{passed[0]}". '
                 "Give that case a second, ordinary call."
+            )
+    for name, function in _ignoring_an_argument(question.reference):
+        if score(tests, function).passed:
+            found.shortfalls.append(
+                f"{question.where}: an answer that ignores `{name}` passes every case. "
+                "Add one in which it is not the default."
             )
     cases = score(tests, _lookup(tests)).cases
     found.lookup = sum(case.passed for case in cases) / len(cases)
@@ -97,33 +113,53 @@ def _try_mistake(found: Audit, tests: FrozenQuestion, hint: str, function: Funct
         found.diagnosed += 1
 
 
+def _ignoring_an_argument(reference: Function) -> Iterator[tuple[str, Function]]:
+    """For each argument with a default, the answer that always uses the default."""
+    signature = inspect.signature(reference)
+
+    def ignoring(name: str, /, *arguments: Any, **keywords: Any) -> Any:
+        given = signature.bind(*arguments, **keywords).arguments
+        return reference(**{key: value for key, value in given.items() if key != name})
+
+    for name, parameter in signature.parameters.items():
+        if parameter.default is not parameter.empty:
+            yield name, partial(ignoring, name)
+
+
 def _idle_answers(tests: FrozenQuestion) -> Iterator[tuple[str, Function]]:
     def constant(value: Any) -> Function:
-        return lambda *arguments: value
+        return lambda *arguments, **keywords: value
 
     def zeros_like(value: Any) -> Any:
+        if type(value) is dict:
+            return {key: zeros_like(item) for key, item in value.items()}
         return tuple(map(zeros_like, value)) if type(value) is tuple else np.zeros(np.shape(value))
 
     def argument(position: int) -> Function:
-        return lambda *arguments: arguments[position]
+        return lambda *arguments, **keywords: arguments[position]
 
-    for value in CONSTANTS:
+    calls = [call for case in tests.cases for call in case.calls]
+    words = {call.accepted[0] for call in calls if isinstance(call.accepted[0], str)}
+    for value in (*CONSTANTS, *sorted(words)):
         yield repr(value), constant(value)
     for position, name in enumerate(tests.argument_names):
         yield f"`{name}`", argument(position)
-    calls = [call for case in tests.cases for call in case.calls]
-    zeros = {_key(call.arguments): zeros_like(call.accepted[0]) for call in calls}
-    yield "zeros of the right shape", lambda *arguments: zeros[_key(arguments)]
+    yield "zeros of the right shape", _table(calls, zeros_like)
 
 
 def _lookup(tests: FrozenQuestion) -> Function:
     calls = [call for case in tests.public().cases for call in case.calls]
-    table = {_key(call.arguments): call.accepted[0] for call in calls}
-    return lambda *arguments: table[_key(arguments)]
+    return _table(calls, lambda value: value)
 
 
-def _key(arguments: Any) -> str:
-    return repr(encode(list(arguments)))
+def _table(calls: list[FrozenCall], change: Function) -> Function:
+    """An answer that knows only these calls, and returns each right output so changed."""
+    known = {_key(*split_arguments(c.arguments, c.keywords)): c.accepted[0] for c in calls}
+    return lambda *arguments, **keywords: change(known[_key(arguments, keywords)])
+
+
+def _key(arguments: Any, keywords: dict[str, Any]) -> str:
+    return repr(encode([*arguments, keywords]))
 
 
 def _place(function: Function) -> str:

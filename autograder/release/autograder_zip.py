@@ -2,20 +2,23 @@
 
 import base64
 import json
+from contextlib import chdir
+from dataclasses import replace
 from functools import partial
 
 from autograder.engine.protocol import RUBRICS_FILE, VERSION, VERSION_FILE
 from autograder.errors import UserError
 from autograder.release import otter_tests, packing
 from autograder.release.course import Unit
-from autograder.release.execute import Run, run_definitions
+from autograder.release.execute import Run, folder_with, run_definitions
 from autograder.release.packing import TEMPLATES, Files
 from autograder.release.sources import ROOT
-from autograder.release.versions import MODEL_ANALYSIS, solution_version, student_version
+from autograder.release.versions import MODEL_ANALYSIS, Version, solution_version, student_version
 from spikekit.assignment import REFERENCES_FILE
 from spikekit.checks.calls.answering import answer
 from spikekit.checks.frozen import FrozenQuestion
 from spikekit.checks.grading import grade
+from spikekit.checks.results import QuestionResult
 from spikekit.saved.work import Work
 
 ENGINE_PACKAGES = "ipython matplotlib msgspec numpy pandas psutil py-landlock pyseccomp scipy"
@@ -71,19 +74,33 @@ def references(unit: Unit) -> dict[str, list[str]]:
 
 def verify(unit: Unit, tests: list[FrozenQuestion]) -> None:
     """Refuse a solution short of full marks, and a student version that earns anything."""
-    solved = grade(tests, partial(answer, run_definitions(solution_version(unit))))
-    untouched = grade(tests, partial(answer, run_definitions(student_version(unit))))
-    for question, full, empty in zip(unit.questions, solved, untouched, strict=True):
-        reference = unit.answers[question.name]
-        for case in full.cases:
+    solved = _graded(solution_version(unit), tests)
+    untouched = _graded(student_version(unit), tests)
+    for question in (question for question in unit.questions if question.starter):
+        text = student_version(unit).text.replace("raise NotImplementedError", "pass  #")
+        only = [test for test in tests if test.name == question.name]
+        if _graded(replace(student_version(unit), text=text), only)[question.name].passed:
+            raise UserError(
+                f"{question.where}: the starter code of `{question.name}` is its answer."
+            )
+    for question in [*unit.questions, *unit.values]:
+        for case in solved[question.name].cases:
             if not case.passed:
+                reference = unit.answers.get(question.name)
                 raise UserError(
-                    f"{reference.path}:{reference.node.lineno}: in the solved lesson this fails a "
-                    f"case of {question.where}. Does a cell redefine a name it uses?\n"
+                    f"{next(reference.origins) if reference else question.where}: in the solved "
+                    f"lesson this fails a case of {question.where}. Does the lesson redefine a "
+                    "name that it uses, or give a constant or a helper another meaning?\n"
                     + case.explain(question.name)
                 )
-        if any(case.passed for case in empty.cases):
+        if any(case.passed for case in untouched[question.name].cases):
             raise UserError(
                 f"{question.where}: the untouched lesson passes a case of `{question.name}`. "
                 "Make each check call the blank, and define the blank only once."
             )
+
+
+def _graded(version: Version, tests: list[FrozenQuestion]) -> dict[str, QuestionResult]:
+    namespace = run_definitions(version)
+    with folder_with(version.data) as folder, chdir(folder):
+        return {result.name: result for result in grade(tests, partial(answer, namespace))}

@@ -15,7 +15,7 @@ def with_clues(
 ) -> FrozenQuestion:
     for call in (call for case in tests.cases for call in case.calls):
         for number, (_, mistake) in enumerate(question.mistakes):
-            got = ask(answered_by(mistake), question.name, call.arguments)
+            got = ask(answered_by(mistake), question.name, call.arguments, call.keywords)
             if got.error:
                 call.wrong[str(number)] = {"raises": got.error.kind, "summary": got.error.summary}
             elif got.changed or difference(got.value, call.accepted, tests.rtol, tests.atol):

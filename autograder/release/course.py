@@ -42,10 +42,6 @@ def load_whole_unit(name: str) -> Unit:
     )
 
 
-def rubrics(lesson_name: str) -> dict[int, str]:
-    return {number: model.rubric for number, model in answers.model_answers(lesson_name).items()}
-
-
 def _match_answers(lesson: Lesson, found: dict[str, Question | Value]) -> dict[str, Answer]:
     own = answers.reference_answers(lesson.name)
     known = {answer.name: answer for answer in answers.course_answers()} | own
@@ -100,8 +96,8 @@ def _match_questions(
     if not found:
         raise at(lesson.path, 1, "add a blank: a function that raises NotImplementedError.")
     for question in questions:
-        barred = question.by_hand or BY_HAND.get(topic(lesson.name), {}).get(question.name, "")
-        question.by_hand = barred.split() if isinstance(barred, str) else barred
+        listed = BY_HAND.get(topic(lesson.name), {}).get(question.name, ())
+        question.by_hand = question.by_hand or listed
     return questions, values
 
 

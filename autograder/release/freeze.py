@@ -3,24 +3,33 @@
 import inspect
 import warnings
 import zlib
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from autograder.errors import UserError
-from autograder.questions import Case, Drawn, Question
+from autograder.questions import Case, Choice, Drawn, Question, Value
 from autograder.questions.model import Function
 from autograder.release.clues import with_clues
 from autograder.release.settings import read_settings
 from autograder.release.sources import locating
 from autograder.release.unit import Unit
 from spikekit.checks import wording
+from spikekit.checks.calls import by_hand
 from spikekit.checks.calls.answering import answer
 from spikekit.checks.calls.asking import Answers, Outcome, ask
-from spikekit.checks.calls.codec import encode
+from spikekit.checks.calls.codec import Opaque, Table, decode, encode
 from spikekit.checks.compare import as_numbers
 from spikekit.checks.frozen import FrozenCall, FrozenCase, FrozenQuestion
+from spikekit.checks.values import form_problem
+
+PLAIN_DATA = (
+    "numbers, booleans, text, arrays, a DataFrame, or lists, tuples and dictionaries of those, "
+    "since only plain data passes between a test and an answer"
+)
 
 
 def course_seed() -> int:
@@ -30,16 +39,21 @@ def course_seed() -> int:
 def answered_by(name: str, function: Function) -> Answers:
     """Answers in which `function` stands for the blank `name`."""
 
-    def quietly(*arguments: Any) -> Any:
+    def quietly(*arguments: Any, **keywords: Any) -> Any:
         with warnings.catch_warnings(action="ignore"):  # mistakes overflow and divide by zero
-            return function(*arguments)
+            return function(*arguments, **keywords)
 
     return partial(answer, {name: quietly})
 
 
 def freeze_unit(unit: Unit) -> list[FrozenQuestion]:
     """The tests of every graded blank, in lesson order."""
-    return freeze_all(unit.questions)
+    blanks = list(unit.answers)
+    tests = {value.name: _freeze_value(value) for value in unit.values}
+    for question, frozen in zip(unit.questions, freeze_all(unit.questions), strict=True):
+        earlier = blanks[: blanks.index(question.name)] if question.by_hand else []
+        tests[question.name] = replace(frozen, by_hand=[*question.by_hand], earlier=earlier)
+    return [tests[name] for name in unit.assignment.points]
 
 
 def freeze_all(questions: list[Question]) -> list[FrozenQuestion]:
@@ -48,6 +62,7 @@ def freeze_all(questions: list[Question]) -> list[FrozenQuestion]:
 
 
 def freeze(question: Question, seed: int) -> FrozenQuestion:
+    """Its cases alone. `freeze_unit` adds the rule on library functions."""
     _check_question(question)
     ordered = sorted(question.cases, key=lambda case: case.hidden)
     cases = [_freeze_case(question, case, seed) for case in ordered]
@@ -62,9 +77,46 @@ def freeze(question: Question, seed: int) -> FrozenQuestion:
     return with_clues(question, frozen, partial(answered_by, question.name))
 
 
-def _check_question(question: Question) -> None:
+def _freeze_value(value: Value) -> FrozenQuestion:
+    _check_points(value)
+    options = [*value.options] if isinstance(value, Choice) else []
+    form: dict[str, Any] = {"options": options, "shape": np.shape(value.answer)}
+    if problem := form_problem(value.answer, **form):
+        raise UserError(f"{value.where}: the answer fails its own check, which says: {problem}")
+    cases = [
+        FrozenCase("the answer has the form that is asked for", False, parameters=form),
+        FrozenCase("the answer is right", True, parameters={"answer": value.answer}),
+    ]
+    return FrozenQuestion(
+        value.name,
+        [],
+        value.points,
+        value.rtol,
+        value.atol,
+        cases,
+        has_second_look=False,
+        is_value=True,
+    )
+
+
+def _check_points(question: Question | Value) -> None:
     if type(question.points) not in (int, float) or not 0 <= question.points < np.inf:
         raise UserError(f"{question.where}: give `{question.name}` a number of points, 0 or more.")
+
+
+def _check_question(question: Question) -> None:
+    _check_points(question)
+    for parameter in inspect.signature(question.reference).parameters.values():
+        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            reason = "cases and feedback name each argument"
+            raise UserError(f"{question.where}: a blank cannot take `{parameter}`, as {reason}.")
+    for path in question.by_hand:
+        try:
+            by_hand.locate(path)
+        except (ImportError, AttributeError, ValueError):
+            example = '`by_hand=["numpy.convolve", "scipy.stats.poisson"]`'
+            remedy = f"give a module's full name and one name in it, as in {example}."
+            raise UserError(f"{question.where}: `{path}` cannot be barred; {remedy}") from None
     if {case.hidden for case in question.cases} != {False, True}:
         raise UserError(
             f"{question.where}: give `{question.name}` a public case and one with hidden=True."
@@ -105,24 +157,32 @@ def _draw(case: Case, call: dict[str, Any] | Drawn, rng: np.random.Generator) ->
 def _freeze_call(question: Question, case: Case, named: dict[str, Any]) -> FrozenCall:
     signature = inspect.signature(question.reference)
     try:
-        arguments = list(signature.bind(**named).args)
+        bound = signature.bind(**named)
     except TypeError as error:
         names = ", ".join(signature.parameters)
         raise UserError(f"{case.where}: {error}; `{question.name}` takes {names}.") from None
+    # Each argument keeps its place in the signature, so a default fills any that is skipped.
+    later = list(signature.parameters.values())[len(bound.args) :]
+    while later and later[-1].name not in named:
+        later.pop()
+    arguments = [*bound.args, *(named.get(p.name, decode(encode(p.default))) for p in later)]
+    keywords = [parameter.name if parameter.name in named else "" for parameter in later]
     if any(callable(arg) or isinstance(arg, np.random.Generator) for arg in arguments):
         raise UserError(f"{case.where}: a function or generator argument needs a `check=` case.")
+    if opaque := [name for name, value in named.items() if _opaque_part(decode(encode(value)))]:
+        raise UserError(f"{case.where}: `{opaque[0]}` must be {PLAIN_DATA}.")
 
     def run(function: Function) -> Outcome:
-        return ask(answered_by(question.name, function), question.name, arguments)
+        return ask(answered_by(question.name, function), question.name, arguments, keywords)
 
     right = run(question.reference)
     if right.error:
         with locating():
-            question.reference(*arguments)  # for the line at fault
+            question.reference(**named)  # for the line at fault
     if fault := _fault(right):
         raise UserError(f"{case.where}: on this case the reference `{question.name}` {fault}.")
     accepted = [right.value, *(run(question.tied).value if question.tied else [])]
-    return FrozenCall(arguments, accepted)
+    return FrozenCall(arguments, accepted, keywords)
 
 
 def _fault(outcome: Outcome) -> str:
@@ -130,8 +190,26 @@ def _fault(outcome: Outcome) -> str:
         return wording.show_failure(outcome, hidden=False)
     if outcome.changed:
         return "changes an argument; work on a copy"
-    for value in outcome.value if isinstance(outcome.value, tuple) else [outcome.value]:
-        numbers = np.zeros(()) if isinstance(value, int) else as_numbers(value)
-        if numbers is None or np.isnan(numbers).any():
-            return "must return numbers, arrays or a tuple of them, with no NaN"
+    if outcome.value is None:
+        return "returns nothing"
+    if opaque := _opaque_part(outcome.value):
+        return f"returns a {opaque}, but it must return {PLAIN_DATA}"
+    for leaf in _leaves(outcome.value):
+        if isinstance(leaf, str | int | None) or np.asarray(leaf).dtype.kind == "U":
+            continue
+        if (numbers := as_numbers(leaf)) is None or np.isnan(numbers).any():
+            return "returns NaN or a complex number, which cannot be compared"
     return ""
+
+
+def _opaque_part(value: Any) -> str:
+    return next((leaf.type_name for leaf in _leaves(value) if isinstance(leaf, Opaque)), "")
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    value = value.columns if isinstance(value, Table) else value
+    if isinstance(value, dict | list | tuple):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(member)
+    else:
+        yield value

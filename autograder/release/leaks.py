@@ -13,6 +13,7 @@ from typing import Any
 from autograder.errors import UserError
 from autograder.release import answers
 from autograder.release.course import Unit
+from autograder.release.lesson import read_lesson
 from autograder.release.packing import SPIKEKIT
 from autograder.release.sources import LESSONS, at, defined_at, files_under, lesson_names
 from autograder.release.versions import student_version
@@ -52,9 +53,12 @@ def _joined(tokens: Tokens) -> str:
 @functools.cache
 def _secrets() -> Secrets:
     secrets: Secrets = {_code: {}, _renamed: {}, _words: {}}
-    for answer in answers.course_answers():
-        _add_code(secrets, answer.node, answer.module_source, f"`{answer.name}`", parts=True)
     for lesson in lesson_names():
+        starters = {blank.name: blank.starter for blank in read_lesson(lesson).blanks}
+        for name, answer in answers.reference_answers(lesson).items():
+            _add_code(
+                secrets, answer.node, answer.module_source, f"`{name}`", starters.get(name, "")
+            )
         for number, model in answers.model_answers(lesson).items():
             _add_analysis(secrets, model.code, f"code of the model answer {number} of {lesson}")
             for words in (_words(model.answer), _words(model.rubric)):
@@ -75,13 +79,16 @@ def _add_analysis(secrets: Secrets, code: str, what: str) -> None:
                 secrets[read][_joined(tokens)] = what
 
 
-def _add_code(secrets: Secrets, function: Any, source: str, name: str, parts: bool) -> None:
+def _add_code(secrets: Secrets, function: Any, source: str, name: str, given: str | None) -> None:
+    """Its whole body, and each statement but those in `given`; with None, no statements."""
     body = function.body[bool(ast.get_docstring(function)) :]
     whole = "\n".join(source.split("\n")[body[0].lineno - 1 : function.end_lineno])
     passages = [(text, BODY_TOKENS) for text in (whole, re.sub("#.*", "", whole))]
-    for node in (node for statement in body if parts for node in ast.walk(statement)):
+    for node in (node for statement in body if given is not None for node in ast.walk(statement)):
         if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and node.value:
-            passages.append((ast.get_source_segment(source, node.value) or "", PART_TOKENS))
+            part = ast.get_source_segment(source, node.value) or ""
+            if _joined(_code(part)) not in _joined(_code(given or "")):
+                passages.append((part, PART_TOKENS))
     for text, minima in passages:
         for read, minimum in zip((_code, _renamed), minima, strict=True):
             if len(tokens := read(text)) >= minimum:
@@ -120,7 +127,7 @@ def refuse_leaking_lesson(unit: Unit) -> None:
         for variant in (f for f in question.variants if f.__name__ != "<lambda>"):
             source = textwrap.dedent(inspect.getsource(variant))
             name = f"`{variant.__name__}`, a right answer to `{question.name}`"
-            _add_code(variants, ast.parse(source).body[0], source, name, parts=False)
+            _add_code(variants, ast.parse(source).body[0], source, name, given=None)
     refuse_leaks(version.text, version.origins, variants)
     for question in unit.questions:
         for case in question.cases:

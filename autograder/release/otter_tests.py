@@ -37,7 +37,7 @@ def _test_file(question: FrozenQuestion) -> str:
     frozen = question.to_json().replace("'", r"\u0027")
     return HEADER.format(name=question.name, frozen=frozen) + "".join(
         CASE.format(
-            sentence=case.sentence, points=question.points_per_case, hidden=case.hidden, index=index
+            sentence=case.sentence, points=question.points_of(case), hidden=case.hidden, index=index
         )
         for index, case in enumerate(question.cases)
     )

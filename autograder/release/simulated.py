@@ -3,10 +3,13 @@
 import ast
 import inspect
 import json
+import re
 import textwrap
 import types
 from collections.abc import Container
 from typing import Any
+
+import numpy as np
 
 from autograder.questions.model import Function
 from autograder.release.answers import LIBRARIES
@@ -27,7 +30,8 @@ def as_answer(name: str, function: Function, blanks: Container[str] = ()) -> str
 
     def include(value: Any, label: str) -> str:
         if not isinstance(value, types.FunctionType):
-            definitions[label] = f"{label} = {value!r}"
+            code = f"np.array({value.tolist()})" if isinstance(value, np.ndarray) else repr(value)
+            definitions[label] = f"{label} = {code}"
             return label
         if value.__module__.startswith("reference.") and value.__name__ in blanks:
             return value.__name__
@@ -80,7 +84,7 @@ def filled_in(student_notebook: bytes, answers: dict[str, str], written: str = W
     notebook = json.loads(student_notebook)
     for cell in notebook["cells"]:
         source = "".join(cell["source"])
-        name = source.removeprefix("def ").partition("(")[0]
+        name = re.split(r"\(| = \.\.\.", source.removeprefix("def "))[0]
         cell["source"] = answers.get(name, source.replace(PLACEHOLDER, written))
     return notebook
 

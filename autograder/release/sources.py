@@ -41,6 +41,12 @@ def means(word: str, name: str) -> bool:
     return stem in (name, topic(name)) or stem.lstrip("0") == number.lstrip("0")
 
 
+def require_clone(command: str) -> None:
+    if not (ROOT / "pyproject.toml").exists():
+        remedy = "install a clone with `pip install -e .`"
+        raise UserError(f"`{command}` edits the course's sources: {remedy}")
+
+
 def topic(name: str) -> str:
     return name.partition("_")[2]
 

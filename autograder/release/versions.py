@@ -8,10 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autograder.errors import UserError
 from autograder.release.answers import ModelAnswer, model_answer_file
 from autograder.release.packing import Files
-from autograder.release.sources import ROOT, SOLUTIONS, read_source
+from autograder.release.sources import ROOT, SOLUTIONS, read_source, require_clone
 from autograder.release.unit import Unit
 
 Rows = dict[
@@ -61,10 +60,7 @@ def solution_version(unit: Unit) -> Version:
 
 def sync(unit: Unit, write: bool) -> list[str]:
     """Refresh the lesson's stubs and its solution. Returns the files that were out of date."""
-    if not (ROOT / "pyproject.toml").exists():
-        raise UserError(
-            "`sync` edits the course's sources: install a clone with `pip install -e .`"
-        )
+    require_clone("sync")
     wanted = {
         unit.lesson.path: _joined(unit, _with_stubs(unit)).text,
         SOLUTIONS / unit.lesson.path.name: solution_version(unit).text,

@@ -1,11 +1,16 @@
 """What holds of all five lessons together."""
 
+from dataclasses import replace
+
 import pytest
 
 from autograder.release.audit import score
-from autograder.release.course import load_unit
+from autograder.release.course import load_unit, load_whole_unit
 from autograder.release.freeze import freeze
+from autograder.release.sections import optional_lines
+from autograder.release.settings import Tailoring
 from autograder.release.sources import lesson_names
+from autograder.release.tailoring import tailored
 
 CORE = """binomial_coefficient poisson_log_likelihood ml_decode entropy mutual_information ista
     learn_quantiles cross_validate shuffle_test"""
@@ -32,6 +37,17 @@ def test_the_course_seed_changes_hidden_inputs_only(name):
     first, second = freeze(QUESTIONS[name], 1), freeze(QUESTIONS[name], 2)
     assert first.public().to_json() == second.public().to_json()
     assert first.to_json() != second.to_json()
+
+
+@pytest.mark.parametrize("name", lesson_names())
+def test_a_lesson_stands_without_its_optional_sections(name):
+    whole = load_whole_unit(name)
+    optional = optional_lines(whole.lesson.path, whole.lesson.text)
+    lessons = {name: Tailoring("a test", by_hand=True, leave_out=list(optional))}
+    unit = tailored(whole, replace(whole.settings, lessons=lessons))
+    left_out = set().union(*optional.values())
+    assert left_out.isdisjoint(unit.lesson.line_numbers)
+    assert "<!-- optional" not in unit.lesson.text
 
 
 @pytest.mark.slow

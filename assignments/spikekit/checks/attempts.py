@@ -1,11 +1,15 @@
 """Runs one case against the student's function and records what happened."""
 
 import importlib
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
+from spikekit.checks.calls.answering import CallBack
 from spikekit.checks.calls.asking import Answers, Outcome, ask
+from spikekit.checks.calls.codec import Json
 from spikekit.checks.compare import Difference, difference
 from spikekit.checks.frozen import FrozenCase, FrozenQuestion
 from spikekit.checks.results import Broken
@@ -29,6 +33,7 @@ class Attempt:
     case: FrozenCase
     steps: list[Step] = field(default_factory=list)
     broken: Broken | None = None
+    shortcut: str = ""  # a library function that did the work of a blank that is "by hand"
 
     @property
     def passed(self) -> bool:
@@ -40,11 +45,13 @@ class _CallFailed(Exception):
 
 
 def attempt(question: FrozenQuestion, case: FrozenCase, answers: Answers) -> Attempt:
-    if case.check:
-        return _run_check(question, case, answers)
     record = Attempt(case)
+    if question.by_hand:
+        answers = partial(_watched, question, record, answers)
+    if case.check:
+        return _run_check(question, record, answers)
     for call in case.calls:
-        step = Step(call.arguments, ask(answers, question.name, call.arguments))
+        step = Step(call.arguments, ask(answers, question.name, call.arguments, call.keywords))
         record.steps.append(step)
         if step.outcome.stopped:
             break
@@ -54,12 +61,27 @@ def attempt(question: FrozenQuestion, case: FrozenCase, answers: Answers) -> Att
     return record
 
 
-def _run_check(question: FrozenQuestion, case: FrozenCase, answers: Answers) -> Attempt:
-    record = Attempt(case)
+def _watched(
+    question: FrozenQuestion,
+    record: Attempt,
+    answers: Answers,
+    name: str,
+    request: Json,
+    call_back: CallBack,
+) -> Json:
+    rule = {"by_hand": question.by_hand, "earlier": question.earlier}
+    reply = answers(name, request | rule, call_back)
+    with suppress(TypeError, LookupError, StopIteration):
+        record.shortcut = next(path for path in question.by_hand if path in reply["shortcuts"])
+    return reply
 
-    def call(*arguments: Any) -> Any:
-        record.steps.append(step := Step([*arguments]))
-        step.outcome = ask(answers, question.name, arguments)
+
+def _run_check(question: FrozenQuestion, record: Attempt, answers: Answers) -> Attempt:
+    case = record.case
+
+    def call(*positional: Any, **named: Any) -> Any:
+        record.steps.append(step := Step([*positional, *named.values()]))
+        step.outcome = ask(answers, question.name, step.arguments, [*named])
         if not step.right:
             raise _CallFailed
         return step.outcome.value

@@ -1,9 +1,14 @@
 """Finds how a returned value differs from the accepted ones: type, then shape, then values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
+
+from spikekit.checks.calls.codec import Table
+
+NAMES = "Compare the names of your {}s with the docstring, letter by letter."
+TEXT = "Compare your text with the docstring: its spelling, and when each word applies."
 
 
 @dataclass(frozen=True)
@@ -12,7 +17,10 @@ class Difference:
     got: Any  # a number or an array of floats, unless the kind is "type"
     expected: Any
     wrong: np.ndarray | None = None  # which values differ
-    item: int | None = None  # which member of a tuple
+    item: int | str | None = None  # which member of a tuple, a dictionary or a table
+    # For text and names, whose differences are all of the kind "type":
+    detail: str = ""
+    hint: str = ""
 
 
 def as_numbers(value: Any) -> np.ndarray | None:
@@ -30,7 +38,11 @@ def as_numbers(value: Any) -> np.ndarray | None:
 def difference(got: Any, accepted: list[Any], rtol: float, atol: float) -> Difference | None:
     """None if every element of `got` agrees with that element of an accepted value."""
     expected = accepted[0]
-    if isinstance(expected, tuple):
+    if isinstance(expected, dict | Table):
+        return _named_difference(got, accepted, rtol, atol)
+    if expected is None or isinstance(expected, str):
+        return _text_difference(got, accepted)
+    if isinstance(expected, tuple) or _is_mixed(expected):
         return _tuple_difference(got, accepted, rtol, atol)
     if isinstance(expected, int) and isinstance(got, int):  # exact, at any size
         return None if got in accepted else Difference("value", got, expected)
@@ -74,5 +86,47 @@ def _tuple_difference(got: Any, accepted: list[Any], rtol: float, atol: float) -
         return Difference("type", got, accepted[0])
     for item, member in enumerate(got):
         if found := difference(member, [value[item] for value in accepted], rtol, atol):
-            return Difference(found.kind, found.got, found.expected, found.wrong, item)
+            return replace(found, item=item)
     return None
+
+
+def _is_mixed(value: Any) -> bool:
+    """Whether it is a sequence of more than numbers, to be compared member by member."""
+    if isinstance(value, np.ndarray):
+        return value.dtype.kind == "U" and value.ndim > 0
+    return isinstance(value, list) and as_numbers(value) is None
+
+
+def _text_difference(got: Any, accepted: list[Any]) -> Difference | None:
+    expected = accepted[0]
+    if isinstance(got, np.ndarray) and got.shape == ():  # as np.where gives
+        got = got.item()
+    if (got is None or isinstance(got, str)) and got in accepted:
+        return None
+    if not (isinstance(got, str) and isinstance(expected, str)):
+        return Difference("type", got, expected)
+    detail = f"returned {str(got)[:80]!r}, expected {str(expected)[:80]!r}"
+    return Difference("type", got, expected, detail=detail, hint=TEXT)
+
+
+def _named_difference(got: Any, accepted: list[Any], rtol: float, atol: float) -> Difference | None:
+    """Keys and columns may come in any order. Row labels count if the reference sets any."""
+    expected = accepted[0]
+    if type(got) is not type(expected):
+        return Difference("type", got, expected)
+    noun, mine, right = "key", got, accepted
+    if isinstance(expected, Table):
+        noun, mine, right = "column", got.columns, [table.columns for table in accepted]
+        if expected.rows and difference(got.rows or [], [expected.rows], rtol, atol):
+            return _other_names("row", got.rows or [0, 1, "..."], expected.rows)
+    if mine.keys() != right[0].keys():
+        return _other_names(noun, [*mine], [*right[0]])
+    for key in right[0]:
+        if found := difference(mine[key], [value[key] for value in right], rtol, atol):
+            return replace(found, item=repr(key))
+    return None
+
+
+def _other_names(noun: str, got: list[Any], expected: list[Any]) -> Difference:
+    detail = f"returned the {noun}s {str(got)[:200]}, expected {str(expected)[:200]}"
+    return Difference("type", got, expected, detail=detail, hint=NAMES.format(noun))

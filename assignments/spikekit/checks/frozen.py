@@ -12,6 +12,8 @@ from spikekit.checks.calls.codec import decode, encode
 class FrozenCall:
     arguments: list[Any]
     accepted: list[Any]  # the reference's output, then any that tie with it
+    # The last arguments are passed by these names. One named "" is left to its default.
+    keywords: list[str] = field(default_factory=list)
     # By mistake, where it goes wrong: {"value": ...} or {"raises": kind, "summary": ...}.
     wrong: dict[str, dict[str, Any]] = field(default_factory=dict)
 
@@ -38,6 +40,15 @@ class FrozenQuestion:
     clues: dict[str, Any] = field(default_factory=dict)
     withheld: int = 0  # hidden cases left out of this copy
     has_second_look: bool = True  # for a value or a choice, it would be a second guess
+    is_value: bool = False  # or a choice: the student assigns it, and nothing is called
+    by_hand: list[str] = field(default_factory=list)  # library functions that it may not use
+    earlier: list[str] = field(
+        default_factory=list
+    )  # blanks, whose use of those is their own affair
+
+    def points_of(self, case: FrozenCase) -> float:
+        """Giving a value the right form earns nothing."""
+        return 0.0 if self.is_value and not case.hidden else self.points_per_case
 
     def public(self) -> "FrozenQuestion":
         cases = [case for case in self.cases if not case.hidden]

@@ -7,19 +7,24 @@ from spikekit.checks.calls.asking import Answers, Outcome, ask_to_read
 from spikekit.checks.frozen import FrozenQuestion
 from spikekit.checks.hints.explaining import explain
 from spikekit.checks.results import CaseResult, QuestionResult
+from spikekit.checks.values import mark_value
 
 UNTOUCHED = "Replace `raise NotImplementedError` with your code, then run the cell."
 UNDEFINED = "No function has this name. Check its spelling, and that its cell runs without error."
+BY_HAND = "This one is to be built by hand, but your answer uses `{}`. Work it out without that."
 
 
 def grade(questions: list[FrozenQuestion], answers: Answers) -> list[QuestionResult]:
-    attempts: dict[str, list[Attempt]] = {question.name: [] for question in questions}
+    results = {q.name: mark_value(q, answers) for q in questions if q.is_value}
+    functions = [question for question in questions if not question.is_value]
+    attempts: dict[str, list[Attempt]] = {question.name: [] for question in functions}
     # Every public case runs first, so that no hidden input can come out in a public message.
     for hidden in (False, True):
-        for question in questions:
+        for question in functions:
             cases = [case for case in question.cases if case.hidden == hidden]
             attempts[question.name] += [attempt(question, case, answers) for case in cases]
-    return name_causes([_judge(q, attempts[q.name], answers) for q in questions])
+    results |= {q.name: _judge(q, attempts[q.name], answers) for q in functions}
+    return name_causes([results[question.name] for question in questions])
 
 
 def name_causes(results: list[QuestionResult]) -> list[QuestionResult]:
@@ -42,11 +47,15 @@ def _judge(question: FrozenQuestion, attempts: list[Attempt], answers: Answers) 
         hint = UNDEFINED if outcomes[0].missing else UNTOUCHED
         cases = [CaseResult(a.case.sentence, a.case.hidden, False, hint=hint) for a in attempts]
         return QuestionResult(question.name, 0.0, possible, False, cases)
-    if all(record.passed for record in attempts):
+    if all(record.passed and not record.shortcut for record in attempts):
         cases = [CaseResult(a.case.sentence, a.case.hidden, True) for a in attempts]
         return QuestionResult(question.name, possible, possible, True, cases)
     reading = ask_to_read(answers, question.name)
     cases, mistake = explain(question, attempts, reading)
+    for index, record in enumerate(attempts):
+        if record.shortcut:
+            mistake = BY_HAND.format(record.shortcut)
+            cases[index] = CaseResult(record.case.sentence, record.case.hidden, False, hint=mistake)
     score = round(question.points_per_case * sum(case.passed for case in cases), 5)
     uses = [name for name in reading.get("uses", []) if name.isidentifier()]
     return QuestionResult(question.name, score, possible, True, cases, mistake, uses=uses)

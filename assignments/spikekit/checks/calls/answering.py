@@ -4,20 +4,22 @@ import linecache
 import threading
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from spikekit.checks.calls import reading
-from spikekit.checks.calls.codec import Json, decode, encode
+from spikekit.checks.calls import by_hand, reading
+from spikekit.checks.calls.codec import Json, Table, decode, encode
 
 CallBack = Callable[[int, Json], Json]
 Namespace = dict[str, Any]
 
 
 def answer(namespace: Namespace, name: str, request: Json, call_back: CallBack) -> Json:
-    """Call `namespace[name]` with the arguments in `request`, or read its code."""
+    """Call `namespace[name]` with the arguments in `request`, or read its code or its value."""
+    if "value" in request:
+        return {"value": encode(namespace[name])} if name in namespace else {"missing": True}
     function = namespace.get(name)
     if not callable(function):
         return {"missing": True}
@@ -26,11 +28,16 @@ def answer(namespace: Namespace, name: str, request: Json, call_back: CallBack) 
     call_back = _one_at_a_time(call_back)
     arguments = [_argument(data, i, call_back) for i, data in enumerate(request["arguments"])]
     originals = {i: arg.copy() for i, arg in enumerate(arguments) if isinstance(arg, np.ndarray)}
+    positional, named = split_arguments(arguments, request.get("keywords", []))
+    watch = by_hand.watching(
+        namespace, name, request.get("by_hand", []), request.get("earlier", [])
+    )
     reply: dict[str, Json] = {}
     try:
         # A right answer may take log(0), whatever another cell has asked numpy to do about that.
-        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-            reply["value"] = encode(function(*arguments))
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"), watch as used:
+            reply["shortcuts"] = used
+            reply["value"] = encode(namespace[name](*positional, **named))
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # sys.exit() is an error like any other here
@@ -40,6 +47,15 @@ def answer(namespace: Namespace, name: str, request: Json, call_back: CallBack) 
         encode_generator(arg) for arg in arguments if isinstance(arg, np.random.Generator)
     ]
     return reply
+
+
+def split_arguments(
+    arguments: Sequence[Any], keywords: Sequence[str]
+) -> tuple[Sequence[Any], dict[str, Any]]:
+    """Those to pass by position and those to pass by name, as `FrozenCall.keywords` says."""
+    first = len(arguments) - len(keywords)
+    named = zip(keywords, arguments[first:], strict=True)
+    return arguments[:first], {name: value for name, value in named if name}
 
 
 def describe(error: BaseException, namespace: Namespace) -> dict[str, str]:
@@ -68,7 +84,11 @@ def _argument(data: Json, position: int, call_back: CallBack) -> Any:
             return rng
         case {"callback": _}:
             return lambda *args, **kwargs: _returned(call_back(position, encode((args, kwargs))))
-    return decode(data)
+    if isinstance(value := decode(data), Table):
+        import pandas
+
+        return pandas.DataFrame(value.columns, value.rows)
+    return value
 
 
 def _one_at_a_time(call_back: CallBack) -> CallBack:

@@ -52,7 +52,9 @@ class Outcome:
         return not (self.error or self.stopped or self.missing)
 
 
-def ask(answers: Answers, name: str, arguments: Sequence[Any]) -> Outcome:
+def ask(
+    answers: Answers, name: str, arguments: Sequence[Any], keywords: Sequence[str] = ()
+) -> Outcome:
     """Call the student's `name`. Callable arguments are called back, and generators advance."""
     refusals: list[Broken] = []
 
@@ -67,8 +69,9 @@ def ask(answers: Answers, name: str, arguments: Sequence[Any]) -> Outcome:
             refusals.append(Broken(UNUSABLE_ARGUMENTS, summary.rpartition("<locals>.")[2][:300]))
         return {"refused": refusals[-1].hint}
 
+    request = {"arguments": [*map(_encode_argument, arguments)], "keywords": [*keywords]}
     try:
-        reply = answers(name, {"arguments": [*map(_encode_argument, arguments)]}, call_back)
+        reply = answers(name, request, call_back)
     except Stopped as stopped:
         return Outcome(stopped=str(stopped))
     try:

@@ -22,6 +22,17 @@ class Opaque:
     type_name: str
 
 
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Stands for a pandas DataFrame, which the tests' side never has to import."""
+
+    columns: dict[Any, Any]
+    rows: list[Any] | None  # their labels, unless they are just numbered from 0
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
+        return np.array([*self.columns.values()], dtype).T
+
+
 def encode(value: Any) -> Json:
     kind = type(value)
     if value is None or kind in (bool, float, str) or (kind is int and value in SHORT_INTEGERS):
@@ -47,6 +58,12 @@ def encode(value: Any) -> Json:
         return encode(math.floor(value)) if is_whole else float(value)
     if isinstance(value, numbers.Complex):
         return {"complex": [float(value.real), float(value.imag)]}
+    if kind is Table:
+        return {"table": [encode(value.columns), encode(value.rows)]}
+    if kind.__name__ == "DataFrame" and hasattr(value, "iloc") and value.columns.is_unique:
+        rows = list(value.index)
+        columns = {name: np.asarray(column) for name, column in value.items()}
+        return encode(Table(columns, None if rows == [*range(len(rows))] else rows))
     if hasattr(kind, "__array__"):
         return _encode_array(value)
     return {"opaque": value.type_name if isinstance(value, Opaque) else kind.__name__}
@@ -106,6 +123,8 @@ def _decode(data: Json) -> Any:
             return tuple(_decode(item) for item in items)
         case {"dict": list(pairs)}:
             return {_decode(key): _decode(item) for key, item in pairs}
+        case {"table": [{"dict": _} as columns, list() | None as rows]}:
+            return Table(_decode(columns), _decode(rows))
         case {"complex": [float(real), float(imaginary)]}:
             return complex(real, imaginary)
         case {"opaque": str(type_name)}:

@@ -1,0 +1,122 @@
+"""Notices when an answer that should be built by hand uses the library function for it.
+
+The answer is watched as it runs, so a mention in a scratch cell, or in a branch that is never
+taken, does not count. Nor does anything that a library or an earlier blank does for it.
+"""
+
+import functools
+import gc
+import importlib
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from types import FrameType, FunctionType, ModuleType
+from typing import Any
+
+from spikekit.saved.statements import globals_read
+
+Namespace = dict[str, Any]
+MOST_PARTS = 100  # how far one of the student's objects is searched
+
+
+@functools.cache
+def locate(path: str) -> tuple[ModuleType, str, Any]:
+    """The module, the name within it, and the object that a path such as "math.comb" means."""
+    parent, _, name = path.rpartition(".")
+    module = importlib.import_module(parent)
+    return module, name, getattr(module, name)
+
+
+@contextmanager
+def watching(
+    namespace: Namespace, blank: str, barred: Sequence[str], earlier: Sequence[str]
+) -> Iterator[list[str]]:
+    """Gives a list, to which each of the `barred` paths is added as the blank uses it."""
+    used: list[str] = []
+
+    def note(path: str, frame: FrameType | None) -> None:
+        while frame and frame.f_code.co_qualname.partition(".")[0] not in earlier:
+            frame = frame.f_back
+        if not frame and path not in used:
+            used.append(path)
+
+    def tripwire(path: str) -> property:
+        def fetch(_: ModuleType) -> Any:
+            if not _is_library(sys._getframe(1).f_globals):
+                note(path, sys._getframe(1))
+            return locate(path)[2]
+
+        return property(fetch)
+
+    with ExitStack() as undo:
+        for scope, name, path in list(
+            _aliases(namespace, blank, barred, earlier) if barred else []
+        ):
+            if callable(scope[name]):
+                undo.callback(scope.__setitem__, name, scope[name])
+                scope[name] = _Alias(scope[name], functools.partial(note, path))
+            else:
+                used.append(path)
+        for module in {locate(path)[0] for path in barred}:
+            wires = {
+                locate(path)[1]: tripwire(path) for path in barred if locate(path)[0] is module
+            }
+            undo.callback(setattr, module, "__class__", type(module))
+            module.__class__ = type("module", (type(module),), wires)
+        yield used
+
+
+class _Alias:
+    """Stands in for the student's own name for a barred function."""
+
+    def __init__(self, target: Any, note: Callable[[FrameType], None]) -> None:
+        self._target, self._note = target, note
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        self._note(sys._getframe(1))
+        return self._target(*arguments, **keywords)
+
+    def __getattr__(self, name: str) -> Any:
+        self._note(sys._getframe(1))
+        return getattr(self._target, name)
+
+
+def _aliases(
+    namespace: Namespace, blank: str, barred: Sequence[str], earlier: Sequence[str]
+) -> Iterator[tuple[Namespace, str, str]]:
+    """Each global name within the blank's reach that holds a barred function, and which one."""
+    paths = {id(locate(path)[2]): path for path in barred}
+    pending, seen = [(namespace, blank)], set()
+    while pending:
+        scope, name = pending.pop()
+        if name not in scope or name in earlier or (id(scope), name) in seen:
+            continue
+        seen.add((id(scope), name))
+        for part in _parts(scope[name]):
+            if id(part) in paths:
+                yield scope, name, paths[id(part)]
+                break
+            if isinstance(part, FunctionType) and not _is_library(part.__globals__):
+                pending += [(part.__globals__, read) for read in globals_read(part.__code__)]
+            elif isinstance(part, ModuleType) and not _is_library(vars(part)):
+                pending += [(vars(part), inner) for inner in vars(part) if inner[:2] != "__"]
+
+
+def _parts(value: Any) -> list[Any]:
+    """A value and what it holds, as a partial, a closure, a method or a list holds a function."""
+    parts = [value]
+    for part in parts:
+        if isinstance(part, FunctionType):
+            inner = [part.__defaults__, part.__kwdefaults__, part.__closure__]
+        elif isinstance(part, type):
+            is_theirs = part.__module__ == "__main__"
+            inner = [member for member in vars(part).values() if is_theirs]
+        else:
+            inner = [] if isinstance(part, ModuleType) else gc.get_referents(part)
+        parts += [held for held in inner[: MOST_PARTS - len(parts)] if held is not None]
+    return parts
+
+
+def _is_library(scope: Namespace) -> bool:
+    package = str(scope.get("__name__")).partition(".")[0]
+    return package in sys.stdlib_module_names or "-packages" in str(scope.get("__file__"))

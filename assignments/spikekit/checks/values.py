@@ -1,0 +1,57 @@
+"""Marks a value or a choice. Its public case checks only its form, and holds no answer."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from spikekit.checks import wording
+from spikekit.checks.calls.asking import Answers, Stopped
+from spikekit.checks.calls.codec import Opaque, decode
+from spikekit.checks.compare import as_numbers, close
+from spikekit.checks.frozen import FrozenCase, FrozenQuestion
+from spikekit.checks.results import CaseResult, QuestionResult
+
+UNTOUCHED = "Replace `...` with your answer, then run the cell."
+UNDEFINED = "Nothing has this name. Check its spelling, and that its cell runs without error."
+WRONG = "This is not the right answer."
+
+
+def mark_value(question: FrozenQuestion, answers: Answers) -> QuestionResult:
+    value: Any = Opaque("unreadable")
+    problem, is_attempted = "", True
+    with suppress(Stopped, ValueError, TypeError, LookupError):
+        reply = answers(question.name, {"value": True}, lambda position, arguments: {"refused": ""})
+        if "missing" in reply or reply["value"] == {"opaque": "ellipsis"}:
+            problem, is_attempted = UNDEFINED if "missing" in reply else UNTOUCHED, False
+        else:
+            value = decode(reply["value"])
+    problem = problem or form_problem(value, **question.cases[0].parameters)
+    cases, score = [], 0.0
+    for case in question.cases:
+        hint = problem or (WRONG if case.hidden and not _is_right(value, question, case) else "")
+        cases.append(CaseResult(case.sentence, case.hidden, not hint, hint=hint))
+        score += 0 if hint else question.points_of(case)
+    possible = sum(map(question.points_of, question.cases))
+    return QuestionResult(question.name, score, possible, is_attempted, cases)
+
+
+def form_problem(value: Any, options: list[str], shape: tuple[int, ...]) -> str:
+    if options:
+        is_option = isinstance(value, str | int) and _plain(value) in map(_plain, options)
+        return "" if is_option else f"Assign one of {', '.join(map(repr, options))}."
+    numbers = as_numbers(value)
+    if numbers is not None and numbers.shape == shape and np.isfinite(numbers).all():
+        return ""
+    return f"Assign {wording.kind_of(np.empty(shape))}, with no quotes, units, NaN or infinity."
+
+
+def _is_right(value: Any, question: FrozenQuestion, case: FrozenCase) -> bool:
+    answer = case.parameters["answer"]
+    if question.cases[0].parameters["options"]:
+        return _plain(value) == _plain(answer)
+    return bool(np.all(close(as_numbers(value), np.array(answer), question.rtol, question.atol)))
+
+
+def _plain(option: object) -> str:
+    return str(option).strip().casefold()

@@ -2,7 +2,6 @@
 
 import ast
 import functools
-import inspect
 import sys
 from dataclasses import dataclass
 from importlib import import_module, metadata
@@ -104,7 +103,7 @@ def made_data(lesson: str, recording: Path | None) -> tuple[Files, list[str]]:
             credits.append(credit)
         elif name.startswith("spikekit/data/") and stem != name:
             module = import_module(stem.replace("/", "."))
-            if inspect.isfunction(getattr(module, "pack", None)):
+            if hasattr(module, "pack"):
                 files[f"{stem}.npz"] = module.pack()
                 credits.append(getattr(module, "CREDIT", ""))
     return files, credits

@@ -5,6 +5,10 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from autograder.engine.host.package import Autograder
+from autograder.release.course import load_unit
+from autograder.release.packing import spikekit_for
+
 from autograder.release import publish
 from autograder.release.sources import lesson_names
 from spikekit.checks.frozen import FrozenQuestion
@@ -124,3 +128,30 @@ def test_a_manifest_cannot_delete_outside_its_folder(tmp_path):
     manifest.write_text(json.dumps(listed))
     publish.publish(tmp_path, {"a": ("2", {"new": b""})})
     assert sorted(path.name for path in tmp_path.rglob("[!.]*")) == ["a", "mine", "new"]
+
+
+def test_a_new_assignment_works_at_once_and_leaves_other_autograders_alone(course):
+    def autograder():
+        course.run("grade", "1", "solutions/01_rates.py", "--out", "graded")
+        return {Autograder.load(path).digest for path in course.root.glob("**/autograder.zip")}
+
+    assert "assignments/02_my_synapses.py" in course.run("new", "My synapses")
+    assert "already" in course.run("new", "model", succeeds=False)
+    course.run("sync")
+    before = autograder()
+    course.append("assignments/02_my_synapses.py", "# - One more line.\n")
+    course.append("autograder/questions/course.toml", "[2]\npoints.average_rate = 3")
+    (course.root / "assignments/spikekit/plots/my_synapses.py").write_text("# Not for lesson 1.")
+    assert len(before) == 1 and autograder() == before
+    course.run("audit", "2")
+    course.run("build", "2")
+
+
+@pytest.mark.parametrize(
+    ("lesson", "data"), [("01_spike_statistics", "receptor"), ("05_decoding", "recording")]
+)
+def test_made_data_ships_with_its_credit_and_without_its_simulator(lesson, data):
+    unit = load_unit(lesson)
+    assert list(unit.data) == [f"spikekit/data/{data}.npz"] and len(unit.credits) == 1
+    shipped = spikekit_for(unit.lesson.text, [], "spikekit")
+    assert f"spikekit/data/{data}.py" in shipped and "simulated" not in " ".join(shipped)

@@ -1,0 +1,109 @@
+"""course.toml, and the marks on optional sections."""
+
+from pathlib import Path
+
+import pytest
+
+from autograder.errors import UserError
+from autograder.release import settings
+from autograder.release.course import load_unit
+from autograder.release.sections import optional_lines
+
+LESSON = "03_information"
+MARKED = """\
+# %% [markdown]
+# # Title
+#
+# | a | 1 |
+# | b | 2 | <!-- optional: b -->
+#
+# ## B <!-- optional: b -->
+# ### Inner <!-- optional: inner -->
+
+# %% [markdown]
+# ## C
+#
+# One paragraph
+# of two lines. <!-- optional: b, inner -->
+#
+# - kept
+
+# %% <!-- optional: inner -->
+x = 1
+"""
+
+
+@pytest.fixture
+def tailor(tmp_path, monkeypatch):
+    def load(text):
+        monkeypatch.setenv(settings.VARIABLE, str(tmp_path / "course.toml"))
+        (tmp_path / "course.toml").write_bytes(f"\ufeffseed = 1\r\n{text}".encode())
+        return load_unit(LESSON)
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[3]\ndue = 2027-07-01T17:00:00-05:00",
+        "[information]\ndue = '2027-07-01 17:00-05:00'",
+        "timezone = 'America/Chicago'\n[03_information]\ndue = '2027-07-01 17:00'",
+        "timezone = 'America/Chicago'\n[03]\ndue = 2027-07-01 17:00:00",
+    ],
+)
+def test_a_due_time_gets_its_zone(tailor, text):
+    assert tailor(text).assignment.due == "2027-07-01 17:00-05:00"
+
+
+@pytest.mark.parametrize("text", ["by_hand = false", "[3]\nby_hand = false"])
+def test_the_rule_on_library_functions_can_be_turned_off(tailor, text):
+    off, on = tailor(text), tailor("")
+    assert "scipy.stats.entropy" in on.answers["entropy"].stub
+    assert "scipy.stats.entropy" not in off.answers["entropy"].stub
+    assert not any(question.by_hand for question in off.questions)
+    assert off.assignment.edition != on.assignment.edition
+
+
+def test_changed_points_do_not_outlast_their_setting(tailor):
+    assert tailor("[3]\npoints.entropy = 9").assignment.points["entropy"] == 9
+    assert tailor("").assignment.points["entropy"] != 9
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("nmae = 'x'", "no setting `nmae` here; use name"),
+        ("[9]", "head each table with one of"),
+        ("[3]\nname = 'x'", "move `name` above the first"),
+        ("[3]\npoints.entropi = 1", "no question `entropi` here; use entropy"),
+        ("[3]\npoints.entropy = -1", "a number of points"),
+        ("[3]\nleave_out = 'x'", "write `leave_out` like"),
+        ("[3]\nleave_out = ['x']", "no optional section `x`"),
+        ("[3]\ndue = '1/2/2027 17:00'", "a date and a time"),
+        ("[3]\ndue = '2027-02-01'", "a date and a time"),
+        ("[3]\ndue = '2027-02-01 17:00'", "needs a known time zone"),
+    ],
+)
+def test_a_wrong_setting_is_named(tailor, text, said):
+    with pytest.raises(UserError, match=said):
+        tailor(text)
+
+
+def test_a_recording_is_found_beside_the_settings(tailor, tmp_path):
+    tailor("recording = 'absent.npz'")
+    with pytest.raises(UserError, match=f"{tmp_path}/absent.npz cannot be read"):
+        _ = load_unit("05_decoding").data
+
+
+def test_a_mark_covers_its_section_row_paragraph_or_cell():
+    assert optional_lines(Path("x.py"), MARKED) == {
+        "b": {5, 7, 8, 9, 10, 13, 14},
+        "inner": {8, 9, 10, 13, 14, 18, 19, 20},
+    }
+
+
+@pytest.mark.parametrize("mark", ["<!-- optional: c -->", "<!-- optional b -->", "<-- Optional: b"])
+def test_a_mistyped_mark_is_refused(mark):
+    with pytest.raises(UserError, match="x.py:16"):
+        optional_lines(Path("x.py"), MARKED.replace("kept", f"kept {mark}"))

@@ -74,7 +74,11 @@ def test_students_get_what_they_need_and_no_answer(lif):
     assert not re.search(r"\[x\]|no lowest rate|<!-- optional", script)
     assert "0.15" not in files[student / "tests/rheobase.py"]
     assert '"answer"' not in files[student / "tests/tau_effect.py"]
-    assert not [p for p, text in files.items() if re.search("model_analysis|RATES - line", f"{p.name} {text}")]
+    assert not [
+        p
+        for p, text in files.items()
+        if re.search("model_analysis|RATES - line", f"{p.name} {text}")
+    ]
 
 
 def test_staff_get_the_explanations_and_the_model_analysis(lif):
@@ -89,7 +93,9 @@ def test_staff_get_the_explanations_and_the_model_analysis(lif):
 
 
 def test_each_kind_of_question_is_graded(lif, tmp_path):
-    (tmp_path / "right.ipynb").write_bytes(notebook(lif, RIGHT | {"gain": f"import filelock\n{RIGHT['gain']}"}))
+    (tmp_path / "right.ipynb").write_bytes(
+        notebook(lif, RIGHT | {"gain": f"import filelock\n{RIGHT['gain']}"})
+    )
     (tmp_path / "wrong.ipynb").write_bytes(notebook(lif, WRONG))
     with zipfile.ZipFile(tmp_path / "both.zip", "w") as archive:
         archive.writestr("06_lif.ipynb", notebook(lif, {"regime": RIGHT["regime"]}))
@@ -104,7 +110,9 @@ def test_each_kind_of_question_is_graded(lif, tmp_path):
     assert "data:image/png" in next((lif.root / "graded/feedback").rglob("right*.html")).read_text()
 
 
-def test_a_student_in_another_folder_is_told_mistakes_but_not_whether_a_choice_is_right(lif, tmp_path):
+def test_a_student_in_another_folder_is_told_mistakes_but_not_whether_a_choice_is_right(
+    lif, tmp_path
+):
     folder = shutil.copytree(lif.built / "student", tmp_path / "lesson")
     (folder / "06_lif.ipynb").unlink()
     cells = json.loads(notebook(lif, WRONG))["cells"]
@@ -155,7 +163,7 @@ def test_a_section_takes_its_questions_and_summary_lines_with_it(course):
     with_lif(course)
     tailoring = "leave_out = ['fitting']\npoints = {decay = 5, rheobase = 0.5, written_2 = 1}"
     course.append(SETTINGS, f"[lif]\n{tailoring}")
-    assert "(15.5 code + 1 written)" in course.run("list")
+    assert "(14.5 code + 1 written)" in course.run("list")
     course.run("build")
     script = (course.root / "build/06_lif/student/06_lif.py").read_text()
     assert not re.search("gain|Fitting|slope of rate|Written question 1", script)

@@ -22,12 +22,15 @@ class Opaque:
     type_name: str
 
 
-@dataclass(frozen=True, eq=False)
 class Table:
     """Stands for a pandas DataFrame, which the tests' side never has to import."""
 
-    columns: dict[Any, Any]
-    rows: list[Any] | None  # their labels, unless they are just numbered from 0
+    def __init__(self, columns: dict[Any, Any], rows: list[Any] | None) -> None:
+        self.columns = columns
+        self.rows = rows  # their labels, unless they are just numbered from 0
+
+    def __repr__(self) -> str:
+        return f"<table with the columns {[*self.columns]}>"
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
         return np.array([*self.columns.values()], dtype).T

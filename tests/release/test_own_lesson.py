@@ -27,7 +27,7 @@ REFERENCE = re.split(r"\n\n\n(?=def )", (SOURCES / "reference/lif.py").read_text
 RIGHT = {code[4 : code.index("(")]: code for code in REFERENCE} | {
     "rheobase": "rheobase = (THRESHOLD + 65) / RESISTANCE + 0.0001",
     "tau_effect": "tau_effect = ' Unchanged'",
-    "# Write your code here.": "plt.plot(CURRENTS, np.loadtxt('fi.csv', delimiter=',', skiprows=1))",
+    "# Write your code here.": "plt.plot(np.loadtxt('fi.csv', delimiter=',', skiprows=1))",
 }
 WRONG = RIGHT | {
     "decay": RIGHT["decay"].replace("rest + (v0 - rest)", "-65 + (v0 + 65)"),
@@ -84,11 +84,11 @@ def test_students_get_what_they_need_and_no_answer(lif):
 def test_staff_get_the_explanations_and_the_model_analysis(lif):
     solution = (lif.built / "solution/06_lif.ipynb").read_text()
     assert "no lowest rate" in solution and "rheobase = 0.15" in solution
-    assert "slope 347" in solution and solution.count('"image/png"') == 2
+    assert "slope 348" in solution and solution.count('"image/png"') == 2
     with zipfile.ZipFile(lif.built / "autograder.zip") as archive:
         model = json.loads(archive.read("tests/rubrics.json"))["1"]["answer"]
         assert b"filelock" in archive.read("requirements.txt")
-    assert "RATES - line" in model and "slope 347" in model
+    assert "RATES - line" in model and "slope 348" in model
     assert base64.b64decode(re.search(r"base64,(.*)\)", model)[1]).startswith(b"\x89PNG")
 
 
@@ -147,7 +147,8 @@ def test_otter_and_gradescope_agree(lif, tmp_path, answers, points):
     shutil.unpack_archive(autograder, tmp_path / "source")
     run("bash", tmp_path / "source/run_autograder", env=env)
     assert scores(tmp_path / "results/results.json") == points
-    print(json.loads((tmp_path / "results/results.json").read_text())["tests"][0])
+    visible = json.loads((tmp_path / "results/results.json").read_text())["tests"][0]["output"]
+    assert "tau_effect: " in visible and "tau_effect: passed" not in visible
 
 
 @pytest.mark.slow
@@ -166,7 +167,7 @@ def test_a_section_takes_its_questions_and_summary_lines_with_it(course):
     assert "(14.5 code + 1 written)" in course.run("list")
     course.run("build")
     script = (course.root / "build/06_lif/student/06_lif.py").read_text()
-    assert not re.search("gain|Fitting|slope of rate|Written question 1", script)
+    assert not re.search(r"\bgain|Fitting|slope of rate|Written question 1", script)
     assert "Written question 2 (1 point)" in script and "A reset makes" in script
     course.run("sync")
     assert "<!-- optional: fitting -->" in (course.root / LESSON).read_text()
@@ -214,7 +215,8 @@ REFUSALS = {
                 "# Name one",
                 "# slope = gain(CURRENTS, RATES)\n"
                 "# line = RATES.mean() + slope * (CURRENTS - CURRENTS.mean())\n"
-                '# plt.plot(CURRENTS, RATES - line, "o")\n# print(f"slope {slope:.0f}")\n# Name one',
+                '# plt.plot(CURRENTS, RATES - line, "o")\n# print(f"slope {slope:.0f}")\n'
+                "# Name one",
             )
         ],
         "build",

@@ -10,8 +10,11 @@ from spikekit.checks.frozen import FrozenQuestion
 
 LESSON_PACKAGES = ("matplotlib", "numpy", "otter-grader", "psutil", "scipy")
 EDITOR_PACKAGES = ("jupyterlab", "jupytext")
-# Otter needs nbconvert, and later versions of that need a package that Intel Macs cannot get.
-INTEL_MACS = "nbconvert<7.18; sys_platform == 'darwin' and platform_machine == 'x86_64'"
+# Otter and Jupyter need these, and later versions cannot be installed on an Intel Mac.
+ON_INTEL_MACS = [
+    f"{package}; sys_platform == 'darwin' and platform_machine == 'x86_64'"
+    for package in ("nbconvert<7.18", "argon2-cffi-bindings<26")
+]
 
 
 def student_release(unit: Unit, tests: list[FrozenQuestion], pictures: list[Picture]) -> Files:
@@ -30,8 +33,7 @@ def student_release(unit: Unit, tests: list[FrozenQuestion], pictures: list[Pict
         **{notebooks.target_path(picture): picture.files["png"] for picture in pictures},
         **unit.data,
     }
-    further = "".join(f"{line}\n" for line in [*unit.requirements, INTEL_MACS]).encode()
-    needs = packing.requirements(*LESSON_PACKAGES) + further
+    needs = packing.requirements(*LESSON_PACKAGES, *unit.requirements, *ON_INTEL_MACS)
     bundle = texts | support | {"requirements.txt": packing.requirements(*EDITOR_PACKAGES) + needs}
     release = {
         **{f"student/{file}": content for file, content in bundle.items()},

@@ -12,12 +12,11 @@ from autograder.release.leaks import refuse_leaks_in_file
 from autograder.release.packing import Files
 from autograder.release.unit import Unit
 from spikekit.saved.cells import Cell
-from spikekit.saved.work import MAX_CODE_CHARACTERS
 
 MODULES = ["matplotlib", "numpy", "otter", "psutil", "scipy"]
 COLLAPSED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # for Colab; for the others
 PICTURE_LINK = re.compile(r"(?<=\]\()[^()\s]+\.png(?=\))")
-MOST_PACKED = MAX_CODE_CHARACTERS * 3 // 4  # grading refuses a file with more code than that
+MOST_PACKED = 8_000_000  # a Jupyter server refuses to run a cell of over 10 MB
 
 
 def standalone_notebook(unit: Unit, cells: list[Cell], files: Files) -> bytes | None:

@@ -14,7 +14,7 @@ from autograder.errors import UserError
 from autograder.release.simulated import filled_in
 from autograder.release.sources import lesson_names
 from autograder.release.standalone import standalone_notebook
-from spikekit.saved.cells import Cell
+from spikekit.saved.cells import Cell, read_cells
 from tests.student.kernels import Kernel, code_of, terminal
 from tests.support import BIN, run, saved
 
@@ -74,6 +74,12 @@ def test_the_standalone_notebook_works_alone_and_grades_like_the_bundle(release,
     results = release.grade({0: {"a.zip": target.read_bytes()}, 1: release.file()})
     assert results[0].total == release.full and results[0].status == "ok" and not results[0].notes
     assert results[0].written == results[1].written
+
+
+@pytest.mark.parametrize("name", lesson_names())
+def test_grading_reads_none_of_what_a_standalone_notebook_carries(built, name):
+    cells = read_cells(standalone(built(name)))
+    assert sum(len(cell.source) for cell in cells if cell.is_code) < 100_000
 
 
 def test_the_standalone_notebook_is_searched_for_answers(release):

@@ -104,12 +104,12 @@ class Student:
             self.expect(cell.locator(".jp-OutputArea")).to_contain_text(says)
         return cell.locator(".jp-OutputArea")
 
-    def answer(self, words):
-        cell = self.page.locator(".jp-MarkdownCell", has_text="Write your answer here").first
-        cell.scroll_into_view_if_needed()
-        cell.get_by_text("Write your answer here").last.dblclick()
-        self.page.keyboard.press("Control+End")
+    def answer(self, index, words):
+        cell = self.page.locator(".jp-MarkdownCell", has_text="Write your answer here").nth(index)
+        cell.locator(".jp-RenderedMarkdown").get_by_text("Write your answer here").dblclick()
+        cell.locator(".cm-content").press("Control+End")
         self.page.keyboard.insert_text(f"\n{words}")
+        self.expect(cell).to_contain_text(words)
 
     def photograph(self, name, output):
         output.scroll_into_view_if_needed()
@@ -138,7 +138,7 @@ def test_a_student_errs_reads_the_hint_fixes_it_and_hands_in(release, folder, ad
     student.run("def entropy(", NATS)
     student.photograph("hint", output := student.run('check("entropy")', says="nats"))
     page.emulate_media(color_scheme="dark")
-    page.wait_for_selector("body[data-jp-theme-light=false]")
+    page.wait_for_selector("body[data-jp-theme-light=false]", state="attached")
     page.wait_for_selector("#jupyterlab-splash", state="detached")
     student.photograph("hint_dark", output)
 
@@ -150,10 +150,10 @@ def test_a_student_errs_reads_the_hint_fixes_it_and_hands_in(release, folder, ad
     student.expect(output.locator("img")).not_to_have_attribute("src", before)
     student.photograph("slider", output)
 
-    student.answer("Nobody saved this by hand.")
+    student.answer(0, "Nobody saved this by hand.")
     student.photograph("progress", student.run("check_all()", says="Nobody saved this"))
     student.run("def sliding(", "def sliding(:")
-    student.answer("Nor this.")
+    student.answer(1, "Nor this.")
     student.run("grader.export()", "import time; time.sleep(3); grader.export()")
     student.menu("File", "New Launcher")  # so another tab is in front when the export runs
     student.expect(page.get_by_text(f"Hand in {release.name}_submission.zip")).to_be_attached()

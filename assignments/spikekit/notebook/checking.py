@@ -114,6 +114,6 @@ def check_card(check: Check, assignment: Assignment) -> Card:
         Line(case.detail, is_verbatim=True),
     ]
     outcome = (
-        "failed: it ran out of time" if check.was_cut_short else f"failed {len(failed)} of {cases}"
+        "ran out of time" if check.was_cut_short else f"failed {len(failed)} of {cases}"
     )
     return Card(Mark.BAD, f"{name}: {outcome}.", [line for line in lines if line.text], points)

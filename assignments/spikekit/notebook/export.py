@@ -79,6 +79,6 @@ def _replace(target: Path, files: dict[str, bytes]) -> str:
         made = time.strftime("%Y-%m-%d_%H-%M-%S", time.localtime(target.stat().st_mtime))
         while (target.parent / (kept := f"{EARLIER}/{target.stem}_{made}.zip")).exists():
             made += "+"
-        shutil.copy2(target, target.parent / kept)
+        shutil.copyfile(target, target.parent / kept)
     partial.replace(target)
     return kept

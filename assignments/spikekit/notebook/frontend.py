@@ -23,6 +23,14 @@ def say(text: str) -> None:
     print(re.sub(r"\\N\{GREEK \w+ LETTER (\w+)\}", lambda name: name[1].lower(), text))
 
 
+def show_widget(widget: Any, stand_in: str) -> None:
+    """`stand_in` is what shows where widgets do not run. This suits ipywidgets 7 and 8."""
+    from IPython.display import display
+
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    display({"application/vnd.jupyter.widget-view+json": view, "text/plain": stand_in}, raw=True)
+
+
 class Interrupted(KeyboardInterrupt):
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback through our code."""

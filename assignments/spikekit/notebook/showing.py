@@ -11,7 +11,7 @@ import numpy as np
 
 from spikekit.checks.calls.answering import describe
 from spikekit.notebook.experiments import Experiment, Slider
-from spikekit.notebook.frontend import kernel_shell, naming_interruptions, say
+from spikekit.notebook.frontend import kernel_shell, naming_interruptions, say, show_widget
 from spikekit.notebook.installation import load_assignment
 from spikekit.plots import style
 
@@ -69,11 +69,7 @@ def _show_with_sliders(experiment: Experiment) -> None:
     widgets = {n: _widget(s, defaults[n].default) for n, s in experiment.sliders.items()}
     for widget in widgets.values():
         widget.observe(redraw, "value")
-    box = ipywidgets.VBox([*widgets.values()])
-    view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}
-    display(
-        {"application/vnd.jupyter.widget-view+json": view, "text/plain": WITHOUT_SLIDERS}, raw=True
-    )
+    show_widget(ipywidgets.VBox([*widgets.values()]), WITHOUT_SLIDERS)
     picture = display(_taken(experiment), raw=True, display_id=True)
 
 

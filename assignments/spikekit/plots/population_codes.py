@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 
 from spikekit.plots import BLACK, BLUE, GREEN, GREY, ORANGE, RED, panels
@@ -21,6 +22,12 @@ def _legend_below(axes: Any, columns: int) -> None:
 
 def _per_degree(probabilities: np.ndarray, grid: np.ndarray) -> np.ndarray:
     return probabilities / np.degrees(grid[1] - grid[0])
+
+
+def _arrow(axes: Any, start: complex, end: complex, colour: str, width: float = 1.4) -> None:
+    """An arrow between two points, each given as right + up * 1j."""
+    look = {"arrowstyle": "-|>", "color": colour, "lw": width, "shrinkA": 0, "shrinkB": 0}
+    axes.annotate("", (end.real, end.imag), (start.real, start.imag), arrowprops=look)
 
 
 def tuning_and_noise(
@@ -45,19 +52,124 @@ def tuning_and_noise(
     right.legend(loc="upper left", frameon=True)
 
 
+def receptive_fields(lags: np.ndarray, kernel: np.ndarray) -> None:
+    retina, cortex, time = panels(3)
+    x, y = np.meshgrid(np.linspace(-3, 3, 121), np.linspace(-3, 3, 121))
+    squared = x**2 + y**2
+    sketches = [
+        (retina, "retina", (1 - squared) * np.exp(-squared / 2), 1.2),
+        (cortex, "visual cortex", np.cos(2 * (x - y)) * np.exp(-squared / 3), 0.75),
+    ]
+    for axes, place, weights, flank in sketches:
+        axes.imshow(weights, cmap="RdBu_r", vmin=-1, vmax=1, extent=(-3, 3, -3, 3), origin="lower")
+        axes.text(0, 0, "+", color="white", size=18, ha="center", va="center")
+        for side in (-flank, flank):
+            axes.text(side, -side, "\N{MINUS SIGN}", size=18, ha="center", va="center")
+        axes.set(xticks=[], yticks=[], xlabel="horizontal position", ylabel="vertical position")
+        axes.set_title(f"In space: {place}")
+    time.plot(1000 * lags, kernel, color=BLACK)
+    for sign, colour, label in ((1, RED, "+ excites"), (-1, BLUE, "\N{MINUS SIGN} suppresses")):
+        lobe = sign * np.maximum(sign * kernel, 0)
+        time.fill_between(1000 * lags, lobe, color=colour, alpha=0.6, lw=0, label=label)
+    time.set(xlabel="lag (ms)", ylabel="weight (no unit)", title="In time: a filter")
+    time.legend(loc="upper right")
+    time.figure.suptitle("Sketches of three receptive fields")
+
+
+def cascade(
+    lags: np.ndarray,
+    kernel: np.ndarray,
+    stimulus: np.ndarray,
+    drive: np.ndarray,
+    rate: np.ndarray,
+    spikes: np.ndarray,
+) -> None:
+    """Each row shows a step of the model on the left, and what comes out of it on the right."""
+    steps, signals = panels(2, 4, height=1.65, width_ratios=[1, 3]).T
+    times = 1000 * (lags[1] - lags[0]) * np.arange(len(stimulus))
+    steps[1].plot(1000 * lags, kernel, color=BLACK)
+    steps[1].set(xlabel="lag (ms)", ylabel="weight", title="1. Linear: filter")
+    steps[2].plot(np.sort(drive), np.sort(rate), color=BLACK)
+    steps[2].set(xlabel="drive", ylabel="rate (Hz)", title="2. Nonlinear: exponential")
+    steps[3].set_title("3. Poisson: chance")
+    for axes, words in (
+        (steps[0], "The input:\nrandom noise"),
+        (steps[3], "Draw a count\nin each bin"),
+    ):
+        axes.text(0.5, 0.5, words, ha="center", va="center")
+        axes.set_axis_off()
+
+    traces = [(stimulus, "stimulus", GREY), (drive, "drive", BLUE), (rate, "rate (Hz)", RED)]
+    for axes, (trace, label, colour) in zip(signals, traces, strict=False):
+        axes.plot(times, trace, color=colour, linewidth=1.2)
+        axes.set(ylabel=label, xticklabels=[])
+    repeats, bins = np.nonzero(spikes)
+    signals[3].plot(times[bins], repeats + 1, "|", color=BLACK, ms=3)
+    signals[3].set(xlabel="time (ms)", ylabel="spikes, by repeat")
+    plt.setp(signals, xlim=(0, times[-1]))
+    signals[0].set_title("A simulated linear-nonlinear-Poisson neuron")
+    for axes in signals[1:]:
+        axes.set_title("\N{DOWNWARDS ARROW}", size=18)
+
+
 def recovered_filter(
     lags: np.ndarray, kernel: np.ndarray, estimate: np.ndarray, step_response: np.ndarray
 ) -> None:
     left, right = panels(2)
     left.axhline(0, color=GREY, linewidth=0.6)
     left.plot(1000 * lags, kernel, color=BLACK, label="true filter")
-    left.plot(1000 * lags, estimate, "o", ms=3.5, label="spike-triggered average ÷ slope")
+    left.plot(1000 * lags, estimate, "o", ms=3.5, label="spike-triggered average ÷ steepness")
     left.set(xlabel="time before the spike (ms)", ylabel="weight (no unit)")
     left.set_title("A filter recovered from simulated spikes")
     left.legend(loc="upper right")
     right.plot(1000 * lags, step_response, color=BLACK)
     right.set(xlabel="time since the step (ms)", ylabel="drive (stimulus units)", ylim=(0, None))
     right.set_title("The filter's response to a step")
+
+
+def receptor_filters(
+    averages: dict[int, np.ndarray], chance: dict[int, float], credit: str
+) -> None:
+    """By recording: the average at lags 1 ms apart, and the SD of such an average by chance."""
+    both = panels(2, height=3.7, sharey=True)
+    for axes, number, speed in zip(both, averages, ("slow", "fast"), strict=True):
+        axes.plot(averages[number], "o-", ms=4, label="spike-triggered average")
+        reach = 2 * chance[number]
+        axes.axhspan(-reach, reach, color=GREY, alpha=0.35, lw=0, label="chance (±2 SD)")
+        axes.set(xlabel="time before the spike (ms)", title=f"Recording {number}: {speed} sound")
+    both[0].set_ylabel("sound level (dB from its mean)")
+    axes.figure.suptitle(credit)
+    _legend_below(axes, 2)
+
+
+def arrows(
+    preferred: np.ndarray, counts: np.ndarray, at_baseline: float, truth: float, estimate: float
+) -> None:
+    fan, chain = panels(2, height=4.3)
+    # Starting opposite the truth keeps the chain from crossing itself.
+    order = np.argsort((preferred - truth - np.pi) % (2 * np.pi))
+    voters = [i for i in order if counts[i] > at_baseline]
+    votes = np.array([(counts[i] - at_baseline) * np.exp(1j * preferred[i]) for i in voters])
+    corners = np.append(0j, np.cumsum(votes))
+    for vote, corner in zip(votes, corners, strict=False):
+        _arrow(fan, 0j, vote, BLUE)
+        _arrow(chain, corner, corner + vote, BLUE)
+    _arrow(chain, 0j, abs(corners[-1]) * np.exp(1j * estimate), ORANGE, 2.5)
+
+    for axes, points, middle in ((fan, votes, 0j), (chain, corners, corners[-1] / 2)):
+        reach = 1.15 * np.abs(points - middle).max(initial=1)
+        ray = 3 * reach * np.exp(1j * truth)
+        axes.plot([0, ray.real], [0, ray.imag], "--", color=BLACK, lw=1, label="true direction")
+        axes.set_xlim(middle.real - reach, middle.real + reach)
+        axes.set_ylim(middle.imag - reach, middle.imag + reach)
+        axes.set(aspect="equal", xlabel="rightward (spikes)", ylabel="upward (spikes)")
+    chain.plot([], color=BLUE, label="one neuron's vote")
+    chain.plot([], color=ORANGE, lw=2.5, label="population vector")
+    fan.set_title("The votes on one simulated trial")
+    chain.set_title(
+        f"End to end: estimate {np.degrees(estimate):.0f}°, truth {np.degrees(truth):.0f}°"
+    )
+    _legend_below(chain, 3)
 
 
 def one_trial(
@@ -85,28 +197,31 @@ def one_trial(
 
 
 def prior_and_evidence(
-    grid: np.ndarray, prior: np.ndarray, trials: dict[float, tuple[np.ndarray, np.ndarray]]
+    grid: np.ndarray, prior: np.ndarray, trials: dict[float, tuple[int, np.ndarray, np.ndarray]]
 ) -> None:
-    """`trials` maps a window to that trial's posteriors under a flat prior and under `prior`."""
+    """`trials` maps a window to a total count, and posteriors under a flat prior and `prior`."""
     degrees = np.degrees(grid)
     both = panels(2, height=3.6, sharey=True)
-    for axes, (window, (flat, informed)) in zip(both, trials.items(), strict=True):
+    for axes, (window, (n_spikes, flat, informed)) in zip(both, trials.items(), strict=True):
         axes.plot(degrees, _per_degree(prior, grid), ":", color=GREEN, label="prior")
         axes.plot(
             degrees, _per_degree(flat, grid), "--", color=GREY, label="likelihood, normalised"
         )
         axes.plot(degrees, _per_degree(informed, grid), color=BLUE, label="posterior")
         axes.set(xlabel="direction (degrees)", ylabel="density (per degree)", xlim=(-60, 110))
-        axes.set_title(f"A simulated trial of {window:g} s")
+        pull = abs(degrees[flat.argmax()] - degrees[informed.argmax()])
+        trial = f"A simulated trial of {window:g} s, with {n_spikes} spikes"
+        axes.set(ylim=(0, 0.17), title=f"{trial}\nThe prior moves the mode by {pull:.0f}°")
     _legend_below(axes, 3)
 
 
 def where_information_lies(grid: np.ndarray, rates: np.ndarray, information: np.ndarray) -> None:
     left, right = panels(2, sharex=True)
     left.plot(np.degrees(grid), rates, color=BLACK)
-    left.set(ylabel="rate (Hz)", ylim=(0, None), title="Where a neuron fires")
+    left.set(ylabel="rate (Hz)", ylim=(0, 85), title="Where a model neuron fires")
     right.plot(np.degrees(grid), information)
-    right.set(ylabel="Fisher information (per radian²)", title="Where it informs")
+    right.set(ylabel="Fisher information (per radian²)", ylim=(0, 270))
+    right.set_title(f"Where it informs (peak {information.max():.0f})")
     for axes in (left, right):
         _circle(axes, "direction")
 

@@ -20,7 +20,7 @@
 # idea of a derivative as the slope of a curve. You need no code from another lesson.
 #
 # **Time.** We estimate seven and a half hours, with the minutes given in each heading. Optional
-# parts add up to 30 minutes. Plan three sittings: sections 1 to 4, 5 to 8, and 9 to 13.
+# parts take extra time. Plan three sittings: sections 1 to 4, 5 to 8, and 9 to 13.
 #
 # **Symbols.** Each is explained where it first appears. Come back to this table when you need it.
 #
@@ -173,7 +173,7 @@ def one_noisy_neuron():
 
 
 # %% [markdown]
-# On the left, each dot is one trial. On the right, each dot sums up the 30 trials at one direction.
+# On the left, each dot is one trial. On the right, each dot summarises the 30 trials at one direction.
 # The variance of a Poisson count equals its mean, so the Fano factor (variance divided by mean) is 1.
 # With only 30 trials, the dots scatter widely about that line.
 #
@@ -216,7 +216,7 @@ def receptive_fields():
 # thalamus. We will work in time alone, though the method is the same in space.
 #
 # Cut time into bins of width $\Delta t$, and write $s_t$ for the stimulus in bin $t$. The
-# **linear-nonlinear-Poisson** (LNP) model turns it into spikes in three steps.
+# **linear-nonlinear-Poisson** (LNP) model turns it into spikes in three stages.
 #
 # 1. *Linear.* Multiply the stimulus $j$ bins ago by the weight $w_j$, and add up over all $L$ lags.
 #    The total is the **drive** $u_t$. ("Linear" means that we only weigh and add.)
@@ -226,8 +226,8 @@ def receptive_fields():
 #
 # $$u_t = \sum_{j=0}^{L-1} w_j\,s_{t-j}, \qquad f_t = r_0\,e^{\beta u_t}$$
 #
-# The sign $\sum$ means "add up", here for each $j$ from 0 to $L - 1$. Write the first two steps.
-# In the code, the filter is named `kernel` and the steepness is named `slope`.
+# The sign $\sum$ means "add up", here for each $j$ from 0 to $L - 1$. Write the first two stages.
+# In the code, the filter is named `kernel`, and the steepness is named `slope`.
 #
 # **Worked example.** The stimulus is 1, 0, 2, and the weights are $w_0 = 1$ and $w_1 = -0.5$. Take
 # $r_0 = 10$ Hz and $\beta = 0.5$.
@@ -280,7 +280,7 @@ def lnp_rate(stimulus: np.ndarray, kernel: np.ndarray, baseline: float, slope: f
 
 # %%
 @figure(
-    alt="Four rows show the steps of the model. A jagged noise stimulus passes through a filter to "
+    alt="Four rows show the stages of the model. A jagged noise stimulus passes through a filter to "
     "give a smoother drive. An exponential turns that into a rate with sharp peaks. Spikes on 20 "
     "repeats cluster under those peaks, but differ from one repeat to the next."
 )
@@ -298,7 +298,7 @@ def the_lnp_cascade():
 # %% [markdown]
 # Read the figure from the top down. The filter smooths the stimulus, because each drive is a sum
 # over many bins. The exponential flattens the troughs of the drive and stretches its peaks. The
-# first two steps give the same result whenever this stimulus is played. Only the last is random,
+# first two stages give the same result whenever this stimulus is played. Only the last is random,
 # so the 20 repeats agree on roughly when to fire, but not on the single spikes.
 #
 # ## 3. Finding the filter from the spikes (40 minutes)
@@ -879,7 +879,7 @@ def reading_one_trial():
 
 # %% [markdown]
 # Compare the two horizontal axes. The hill of activity spans half the circle, but 95% of the
-# posterior lies within a range of 16°, which includes the truth. The posterior's peak is called its
+# posterior lies within a range of 17°, which includes the truth. The posterior's peak is called its
 # **mode**. With a flat prior, the mode is the ML estimate. The figure shows the posterior as a
 # density per degree, so the shaded area is 1.
 #
@@ -1106,7 +1106,7 @@ def where_a_neuron_informs(baseline=5, amplitude=40):
 #
 # ### The decoders against the bound
 #
-# For each size of population we decode 400 random directions. We sum up the errors by their **root
+# For each size of population we decode 400 random directions. We summarise the errors by their **root
 # mean square** (RMS): square them, average the squares, and take the square root. The matching
 # bound is the square root of the mean of $1/J$ around the circle.
 #
@@ -1472,8 +1472,9 @@ def webers_law_from_a_log_code():
 # %% [markdown]
 # ## 13. Your own analysis (55 minutes)
 #
-# In section 4 you found the receptor's filter, the first step of an LNP model. We never checked the
-# second step. We chose an exponential for our model neuron, but a real one need not agree.
+# In section 4 you found the receptor's filter, the first stage of an LNP model. We never checked
+# the second stage, which turns drive into rate. We chose an exponential for our model neuron, but a
+# real one need not agree. Written question 4, below, asks you to find out.
 #
 # These pieces may be useful:
 #
@@ -1553,9 +1554,9 @@ def model_analysis_4():
 # a straight line on the logarithmic axis.
 #
 # The rate climbs from 24 Hz in the lowest group to 286 Hz in the highest, so the filter does predict
-# new spikes. An exponential is a fair description of the upper groups, where the rate doubles for
-# about every 3.5 dB of drive. At the lowest drives the rate levels off near 25 Hz, where an
-# exponential would keep falling.
+# new spikes. An exponential is a fair description: the rate doubles for about every 3.5 dB of drive.
+# The lowest group lies above the line, which hints that the rate levels off there, but by less than
+# two standard errors.
 #
 # The lowest groups hold only about a dozen spikes each, so their rates are uncertain by about 30%.
 # The filter is noisy too, which mixes up the groups and flattens the curve. And the exponential cannot

@@ -84,7 +84,7 @@ def cascade(
     rate: np.ndarray,
     spikes: np.ndarray,
 ) -> None:
-    """Each row shows a step of the model on the left, and what comes out of it on the right."""
+    """Each row shows a stage of the model on the left, and what comes out of it on the right."""
     steps, signals = panels(2, 4, height=1.65, width_ratios=[1, 3]).T
     times = 1000 * (lags[1] - lags[0]) * np.arange(len(stimulus))
     steps[1].plot(1000 * lags, kernel, color=BLACK)

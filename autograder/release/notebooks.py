@@ -23,6 +23,7 @@ from spikekit.notebook.cards import counted
 from spikekit.saved.cells import Cell, script_cells
 from spikekit.saved.work import CHECK
 
+TARGETS = "spikekit/targets/"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -30,7 +31,7 @@ METADATA = {
 
 
 def target_path(picture: Picture) -> str:
-    return f"spikekit/targets/{picture.name}.png"
+    return f"{TARGETS}{picture.name}.png"
 
 
 def student_cells(unit: Unit, pictures: list[Picture]) -> list[Cell]:

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import re
 import tarfile
 
 from nbformat import v4
@@ -15,7 +14,6 @@ from spikekit.saved.cells import Cell
 
 MODULES = ["matplotlib", "numpy", "otter", "psutil", "scipy"]
 COLLAPSED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # for Colab; for the others
-PICTURE_LINK = re.compile(r"(?<=\]\()[^()\s]+\.png(?=\))")
 MOST_PACKED = 8_000_000  # a Jupyter server refuses to run a cell of over 10 MB
 
 
@@ -34,19 +32,12 @@ def standalone_notebook(unit: Unit, cells: list[Cell], files: Files) -> bytes | 
     text = "\n".join(node.source for node in notebook.cells)
     refuse_leaks_in_file(f"{unit.lesson.name}_standalone.ipynb", text)
 
-    inlined = set()
-
-    def inline(link: re.Match[str]) -> str:
-        """Colab shows neither attachments nor files, but it does show a data: address."""
-        if link[0] not in files:
-            return link[0]
-        inlined.add(link[0])
-        return f"data:image/png;base64,{base64.b64encode(files[link[0]]).decode()}"
-
-    for node in notebook.cells:
-        if node.cell_type == "markdown":
-            node.source = PICTURE_LINK.sub(inline, node.source)
-    packed = _packed({n: c for n, c in files.items() if n in unit.data or n not in inlined})
+    for name, content in files.items():
+        if name.endswith(".png"):  # Colab shows neither files nor attachments, only this
+            address = f"data:image/png;base64,{base64.b64encode(content).decode()}"
+            for node in notebook.cells:
+                node.source = node.source.replace(f"]({name})", f"]({address})")
+    packed = _packed({n: c for n, c in files.items() if not n.startswith(notebooks.TARGETS)})
     if len(packed) > MOST_PACKED:
         return None
     set_up.source = set_up.source.replace("PACKED_FILES", packed)

@@ -113,7 +113,5 @@ def check_card(check: Check, assignment: Assignment) -> Card:
         Line(case.sentence, "Case"),
         Line(case.detail, is_verbatim=True),
     ]
-    outcome = (
-        "ran out of time" if check.was_cut_short else f"failed {len(failed)} of {cases}"
-    )
+    outcome = "ran out of time" if check.was_cut_short else f"failed {len(failed)} of {cases}"
     return Card(Mark.BAD, f"{name}: {outcome}.", [line for line in lines if line.text], points)

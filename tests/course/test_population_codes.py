@@ -182,7 +182,7 @@ def test_the_notch_comes_from_the_two_neurons_with_a_corner_at_45_degrees(lesson
 
 def test_the_posterior_is_drawn_with_area_one(lesson, run):
     lesson.plots.posterior_widths(**vars(run.plotted["more_spikes_more_certainty"]))
-    areas = [np.trapezoid(line.get_ydata(), line.get_xdata()) for line in plt.gca().lines]
+    areas = [line.get_ydata() @ np.gradient(line.get_xdata()) for line in plt.gca().lines]
     plt.close("all")
     assert areas == pytest.approx([1, 1, 1])
 

@@ -38,7 +38,9 @@ def export(saved: SavedFile, assignment: Assignment) -> list[Card]:
         Line(f"It holds {', '.join(rehearsal.files)}, as saved at {saved_at}."),
         Line(f"It is in {target.parent}"),
     ]
-    cards = [Card(Mark.GOOD, f"Hand in {target.name}", lines)]
+    cards = [
+        Card(Mark.WARNING if rehearsal.warnings else Mark.GOOD, f"Hand in {target.name}", lines)
+    ]
     if lost:
         lines = [Line(", ".join(lost), "No longer passing or answered"), Line(kept, "Kept as")]
         cards.insert(0, Card(Mark.WARNING, "Your earlier zip had more than this one.", lines))

@@ -22,8 +22,8 @@ def progress_cards(
     worth = sum(assignment.points[name] for name in passing)
     headline = f"Exercises done: {len(passing)} of {len(assignment.points)}."
     caution = (
-        f"They are worth up to {worth:g} of the {sum(assignment.points.values()):g} automatic "
-        "points. The hidden cases decide how many you get."
+        f"The exercises done are worth up to {worth:g} of the {sum(assignment.points.values()):g} "
+        "automatic points. The hidden cases decide how many you get."
     )
     if written and assignment.written:
         cards += [_written_card(question, written) for question in assignment.written]

@@ -1,10 +1,10 @@
 """Packs a saved file with what it needs, and grades the pack on the public cases."""
 
+import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from os.path import isfile  # unlike Path.is_file, it accepts a name that is too long
 from pathlib import Path
 
 from spikekit.assignment import TESTS, Assignment
@@ -78,7 +78,7 @@ def _companions(saved: SavedFile, assignment: Assignment) -> dict[str, bytes]:
                     with suppress(NotFound):
                         pending.append(SavedFile.read(path).work)
     for link in read_answers(saved.work, assignment, {}).pictures.linked:
-        if isfile(path := folder / link.replace("\\", "/")):
+        if _is_file(path := folder / link.replace("\\", "/")):
             paths[path.relative_to(folder).as_posix() if _is_in(folder, path) else path.name] = path
     return {name: path.read_bytes() for name, path in sorted(paths.items())}
 
@@ -91,8 +91,12 @@ def _used_by(work: Work, folder: Path) -> list[Path]:
             used += path.rglob("*.py")
         elif path.suffix in (".py", ".ipynb") and work.loads(path.name):
             used.append(path)
-    return [path for path in used if _is_in(folder, path) and isfile(path)]
+    return [path for path in used if _is_in(folder, path) and _is_file(path)]
 
 
 def _is_in(folder: Path, path: Path) -> bool:
     return path.is_relative_to(folder) and ".." not in path.relative_to(folder).parts
+
+
+def _is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises if a name is too long)

@@ -676,9 +676,8 @@ def votes_as_arrows(direction=40, window=0.5):
 # and any other count has probability 0. A warning from NumPy about $\ln 0$ costs no points if the
 # result is right.
 #
-# **Speed.** The figures need millions of these terms. With three nested loops, the slowest take
-# several seconds if you use `math.log` and `math.lgamma`. Calling SciPy on one number at a time is
-# much slower, so give it whole arrays.
+# **Speed.** The figures need millions of these terms. Three nested loops will do, and the slowest
+# figures then take about six seconds. Whole-array operations make them almost instant.
 #
 # <details><summary>Hint 1</summary>
 #

@@ -17,7 +17,7 @@
 # - ask where and when information is present, and say what the answer does not prove.
 #
 # **You need** NumPy indexing, logarithms and the idea of a slope. No answer from an earlier lesson
-# is used. **Expect** about 7 hours, of which the optional parts take half an hour. Good places to
+# is used. **Expect** about 8 hours, of which the optional parts take half an hour. Good places to
 # stop are after sections 5 and 9.
 #
 # | Section | Minutes |
@@ -25,14 +25,14 @@
 # | 1. From spikes to a table | 25 |
 # | 2. One neuron and a threshold | 25 |
 # | 3. Train on some trials, test on others | 15 |
-# | 4. A model neuron that reads the population | 40 |
+# | 4. A model neuron that reads the population | 55 |
 # | 5. Learning the weights | 65 |
 # | 6. Cross-validation | 35 |
 # | 7. What would luck score? | 25 |
 # | 8. Which areas carry the information? | 20 |
 # | 9. When does the information arrive? | 20 |
 # | 10. Where shuffling fails | 50 |
-# | 11. Four open exercises | 100 |
+# | 11. Four open exercises | 145 |
 #
 # **Conventions.** Firing rates are in Hz and times in seconds. Trials are the rows of a table. A
 # function leaves its arguments unchanged, and takes randomness only from the `rng` passed in.
@@ -108,14 +108,18 @@ def pipeline():
 # water by turning the wheel to choose the side with the higher contrast, or by holding still if
 # both screens are blank. Meanwhile, thin probes in the left half of its brain record hundreds of
 # neurons. One sitting of a few hundred trials is a **session**.
+#
+# Our question is: **was there a stimulus on the right-hand screen?** The true answer for trial $i$
+# is its **label** $y_i$, which is 1 for yes and 0 for no. We call these *stimulus* and *blank*
+# trials, whatever was on the left and whatever the mouse did.
 
 
 # %%
 @figure(
     alt="Three example trials. A mouse with a wheel faces a left and a right screen. With stripes "
     "on the right only, it should choose right, and the label is 1. With strong stripes on the "
-    "left and faint ones on the right, it should choose left, and the label is 1. With both "
-    "screens blank, it should hold still, and the label is 0."
+    "left and faint ones on the right, it should choose left, and the label is 1. With stripes "
+    "on the left only, it should choose left, and the label is 0."
 )
 def the_task():
     schematics.task()
@@ -129,7 +133,9 @@ def the_task():
 # The difference matters when you interpret a result. **A simulation holds only what its programmer
 # put in.** It is good for learning a method, but nothing that you find in it is a finding about the
 # brain. Where this lesson reports what real neurons do, it says "in the published session", which
-# is a real session of 340 trials from that study.
+# is a real session of 340 trials from that study. A real recording may hold only some of that
+# session's neurons, or only part of each trial. Time is counted from the moment when the stimulus
+# appears, or would have appeared.
 #
 # | Area | What it is |
 # |---|---|
@@ -151,10 +157,6 @@ def the_recording():
 
 
 # %% [markdown]
-# Our question is: **was there a stimulus on the right-hand screen?** The true answer for trial $i$
-# is its **label** $y_i$, which is 1 for yes and 0 for no. We call these *stimulus* and *blank*
-# trials, whatever was on the left.
-#
 # The recording gives the number of spikes $n_{jit}$ that neuron $j$ fired on trial $i$ in each
 # 10 ms time **bin** $t$. A decoder wants something simpler: a table $X$ with a row for each trial
 # and a column for each neuron. So we choose a **window**, a run of bins, and add them up:
@@ -165,12 +167,14 @@ def the_recording():
 # `stop=4`, the window takes bins 1, 2 and 3, so its entry is $0 + 2 + 1 = 3$. A recording of shape
 # (2 neurons, 7 trials, 5 bins) gives a table of shape (7, 2).
 #
-# Two traps wait here.
+# The array `spikes` takes three indices, in the order neuron, trial, bin. So `spikes[0, 5, 1:4]` is
+# bins 1, 2 and 3 of neuron 0 on trial 5, and a `:` on its own takes everything along its axis.
+# Your function is given bin numbers, because a test on times such as `times >= 0.05` can gain or
+# lose a whole bin through a rounding error.
 #
-# - **Small integers overflow.** To save space, the counts are stored as `uint8`, a type that holds
-#   only 0 to 255. Add them one at a time with `+`, and the total wraps round to 0 after 255.
-# - **Times are rounded.** A test such as `times >= 0.05` can gain or lose a whole bin through a
-#   rounding error. That is why your function takes whole bin numbers.
+# One trap waits here. To save space, the counts are stored as `uint8`, a type that holds only 0 to
+# 255. Add them with `+` or Python's own `sum`, and the total **overflows**: it wraps round to 0
+# after 255.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -331,7 +335,7 @@ def one_neuron(k=5):
 # %% [markdown]
 # With its best threshold, one well-chosen neuron is right on most trials. Its errors come from
 # where the two histograms overlap, and no threshold can remove those. A very high threshold always
-# says "blank", and so falls to chance.
+# says "blank", and so is right on only about half of the trials.
 #
 # But we picked the neuron and the threshold by looking at these trials, and then scored the rule on
 # the same trials. Some of that score may be luck that will not happen again.
@@ -379,6 +383,7 @@ def interval(right, total):
 def one_neuron_held_out():
     X, y = table("VISp"), labels()
     train, test = train_and_test()
+    # Learn from the training trials, but guess every trial, so that both sets can be scored.
     report(best_neuron(X[train], y[train], X), y, train, test)
 
 
@@ -393,10 +398,10 @@ def one_neuron_held_out():
 #
 # **Predict.** With coin-toss labels, what will `best_neuron` score on average?
 #
-# - [ ] About 50% on both the training and the test trials.
-#   > That would hold for a rule fixed in advance. This rule is chosen to suit the training trials.
 # - [x] Above 50% on the training trials, and about 50% on the test trials.
 #   > It picks whichever neuron happens to match the training tosses, and new tosses do not follow.
+# - [ ] About 50% on both.
+#   > That would hold for a rule fixed in advance. This rule is chosen to suit the training trials.
 # - [ ] Above 50% on both.
 #   > Nothing in the spikes can foretell a coin that the decoder has not seen.
 
@@ -419,14 +424,15 @@ def train_test_gap():
 
 
 # %% [markdown]
-# With coin tosses there is nothing to find, and yet the training score is several points above 50%.
-# Among so many neurons, one always happens to match the training labels a little. That match is an accident,
-# so the test score is at chance. Learning the accidents of the training trials is called
+# With coin tosses there is nothing to find, and yet the training score is a few points above 50%.
+# Among so many neurons, one always happens to match the training labels a little. That match is an
+# accident, so the test score is at chance. Learning the accidents of the training trials is called
 # **overfitting**.
 #
-# With the true labels, the average gap is much smaller, although the decoder has just the same
-# freedom. A strong signal decides the choice of neuron, and leaves little for accidents to decide.
-# So you cannot tell the size of the gap from the decoder alone. You have to measure it.
+# With the true labels, the average gap is much smaller, or even absent, although the decoder has
+# just as many neurons and thresholds to choose from. A strong signal decides the choice of neuron,
+# and leaves little for accidents to decide. So the gap depends on the data as well as on the
+# decoder, and you have to measure it.
 #
 # ## 4. A model neuron that reads the population
 #
@@ -460,7 +466,17 @@ def perceptron():
 # so the guess is 1. Had the second neuron fired twice, $z$ would be $-0.5$ and the guess 0.
 #
 # NumPy's **matrix product** `@` does the multiplying and adding. A table of shape (trials, neurons)
-# `@` an array of shape (neurons,) gives one weighted sum for each row, with shape (trials,).
+# `@` an array of shape (neurons,) gives one weighted sum for each row, with shape (trials,). For
+# example, `np.array([[4, 1], [0, 2]]) @ np.array([10, 1])` is `[41, 2]`. A plain `*` would
+# multiply, but not add up.
+#
+# <details><summary>Hint 1</summary>
+#
+# You need one guess for each trial, and `if` can test only one number at a time. Loop over the
+# trials, or compare the whole array with a number, as you did for the threshold. `.astype(int)`
+# turns an array of `True` and `False` into 1 and 0.
+#
+# </details>
 
 
 # %%
@@ -501,7 +517,7 @@ def predict(X: np.ndarray, weights: np.ndarray, bias: float) -> np.ndarray:
     "a trial against the evidence. It is near zero when the evidence points strongly to the true "
     "label, and rises in a straight line when it points the other way."
 )
-def sigmoid():
+def probability_and_cost():
     schematics.sigmoid()
 
 
@@ -520,11 +536,12 @@ def sigmoid():
 #
 # On a computer, this formula breaks. From about $z = 37$, $p_i$ is rounded to exactly 1, and
 # $\ln(1 - p_i)$ becomes infinite. So work out the cost from $z$ directly, without finding $p_i$.
+# Take care with `np.exp` too, which gives infinity for numbers above about 709.
 #
 # <details><summary>Hint 1</summary>
 #
-# Take a trial with label 1, and put the sigmoid into $-\ln p_i$ on paper. Use
-# $-\ln(1/a) = \ln a$.
+# Start by finding the evidence $z_i$ again, since `predict` returns only the guesses. Then take a
+# trial with label 1, and put the sigmoid into $-\ln p_i$ on paper. Use $-\ln(1/a) = \ln a$.
 #
 # </details>
 # <details><summary>Hint 2</summary>
@@ -561,8 +578,7 @@ def log_loss(X: np.ndarray, y: np.ndarray, weights: np.ndarray, bias: float) -> 
 # %% [markdown]
 # Before the computer finds the weights, try it by hand for the neuron of section 2. Each dot below
 # is the fraction of stimulus trials among those with that count, and the curve is the decoder's
-# probability. **Move the sliders** to make your loss as small as you can. What does each one do to
-# the curve?
+# probability. **Move the sliders** until the loss is below 0.3. What does each one do to the curve?
 
 
 # %%
@@ -626,9 +642,9 @@ def fitting_by_hand(weight=0.25, intercept=-1.0):
 # </details>
 # <details><summary>Hint 2</summary>
 #
-# In `predict`, the matrix product added over neurons, and left one number for each trial. Here you
-# must add over trials, and leave one for each neuron. `@` adds over the last axis of what is on its
-# left and the first axis of what is on its right.
+# One weight's slope needs the errors and that neuron's column, `X[:, j]`, so you can loop over the
+# neurons. Or use `@`. In `predict` it added along each row, and left one number for each trial.
+# Here you need one for each neuron. What could you do to `X` so that each neuron is a row?
 #
 # </details>
 
@@ -661,7 +677,8 @@ def logistic_gradient(
 #
 # **Worked example.** Continue from above with $\eta = 0.1$. The weight becomes
 # $0 - 0.1 \times (-0.5) = 0.05$, the intercept stays at 0, and the loss falls from 0.693 to 0.670.
-# The next step needs a new gradient, found at this new position.
+# The next step needs a new gradient, found at this new position. Your function starts with every
+# weight and the intercept at zero, and takes `n_steps` such steps.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -752,9 +769,9 @@ def held_out_evidence():
 
 
 # %% [markdown]
-# The population separates trials that it has never seen almost perfectly. The further a trial lies
-# from zero, the more confident the decoder is. A very good single neuron can come close to this,
-# but the population does not rely on your finding one.
+# The decoder has never seen these trials, and yet it separates them almost perfectly. The further a
+# trial lies from zero, the more confident the decoder is. A very good single neuron can come close
+# to this, but the population does not rely on your finding one.
 #
 # ### The learning rate depends on the size of the counts
 #
@@ -766,12 +783,15 @@ def held_out_evidence():
 # $$X_{ij} \leftarrow \frac{X_{ij} - \mu_j}{\sigma_j}.$$
 #
 # The mean and standard deviation are choices made from data. So they come from the training trials
-# alone, and the same two numbers are applied to the test trials. The code calls the new tables
-# `Z_train` and `Z_test`.
+# alone, and the same two numbers are applied to the test trials. Standardised values are often
+# called z-scores, so the code names the new tables `Z_train` and `Z_test`. They have nothing to do
+# with the evidence $z_i$.
 #
 # **Worked example.** A neuron's training counts are 2 and 6, so $\mu_j = 4$ and $\sigma_j = 2$.
-# They become $-1$ and $+1$, and a test count of 10 becomes 3. Another neuron's training counts are
-# 5 and 5. You cannot divide by its $\sigma_j$ of 0, so only subtract: a test count of 7 becomes 2.
+# (Like `np.std`, we divide the summed squares by the number of trials, not by one fewer.) The
+# counts become $-1$ and $+1$, and a test count of 10 becomes 3. Another neuron's training counts
+# are 5 and 5. You cannot divide by its $\sigma_j$ of 0, so only subtract: a test count of 7
+# becomes 2.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -805,8 +825,9 @@ def standardise(X_train: np.ndarray, X_test: np.ndarray) -> tuple[np.ndarray, np
 
 # %%
 @figure(
-    alt="Training loss against the number of steps, for simulated neurons with high counts. With "
-    "raw counts it jumps far above its starting value. With standardised counts it falls smoothly."
+    alt="Training loss against the number of steps, for simulated neurons with high counts. Left: "
+    "with raw counts it jumps far above its starting value. Right: with standardised counts it "
+    "falls smoothly."
 )
 def learning_curves():
     rng = np.random.default_rng(0)
@@ -824,8 +845,11 @@ def learning_curves():
 
 # %% [markdown]
 # These simulated neurons fire about ten spikes each. On their raw counts, the loss leaps about,
-# mostly far *above* where it began. On standardised counts, the same learning rate lowers it steadily.
-# Python raises no error either way, so look at the loss whenever you move a decoder to new data.
+# mostly far *above* where it began. The leaps are so sensitive to rounding that yours may differ
+# from the target. On standardised counts, the same learning rate lowers it steadily. Note the two
+# panels' different scales. Python raises no error either way, so look at the loss whenever you move
+# a decoder to new data. VISp's counts are small enough for our learning rate, so we go on using
+# them as they are.
 #
 # The number of steps matters too. Once every training trial is on the right side of zero, scaling
 # all the weights up always lowers the loss, so they would grow for ever. Stopping after a fixed
@@ -870,8 +894,9 @@ def folds():
 # </details>
 # <details><summary>Hint 3</summary>
 #
-# A round's training trials are all those that are not in its fold: look up `np.setdiff1d`. Compare
-# what `fit_predict` returns with the labels of the fold, using your `accuracy`.
+# A round's training trials are all those that are not in its fold:
+# `np.setdiff1d([0, 1, 2, 3], [1, 3])` gives `[0, 2]`. `fit_predict` returns guesses, not a score.
+# Compare them with the labels of the fold, using your `accuracy`.
 #
 # </details>
 
@@ -924,9 +949,13 @@ def cross_validated():
 # %% [markdown]
 # Now every trial has been tested, and the population is still ahead of its best neuron.
 #
+# The cell above also made a tool for the rest of the lesson. `scorer` is a function that returns
+# another function. After `score = scorer(logistic)`, the call `score(X, y)` cross-validates that
+# decoder and gives its accuracy. `scorer(logistic)(X, y)` does both steps in one line.
+#
 # Cross-validation protects only the choices made *inside* it. Suppose that you pick the best neuron
 # using all the trials, and then cross-validate its threshold. We try that on 40 simulated sessions
-# of neurons that know nothing at all.
+# of 340 trials, each with 66 neurons that know nothing at all.
 #
 # **Predict.** What will the cross-validated accuracy be, on average, if the neuron is picked first?
 #
@@ -972,23 +1001,25 @@ def choosing_outside_the_folds():
 # By convention, a result passes the test if $P \le 0.05$. A result that passes when there is
 # nothing to find is a **false alarm**, and this rule keeps those to at most 5% of such cases.
 #
-# Why the added ones? If labels and spikes are unrelated, the true order is just one more shuffle,
-# and it always reaches its own score. Without the ones, $P$ could be zero, and a test with 20
-# shuffles would raise a false alarm about 9.5% of the time.
+# Why add 1 above and below the line? If labels and spikes are unrelated, the true order is just one
+# more shuffle, and it always reaches its own score. Without the added 1s, $P$ could be zero, and a
+# test with 20 shuffles would raise a false alarm about 9.5% of the time.
 #
 # **Worked example.** The true labels score 0.7, and four shuffles score 0.5, 0.7, 0.4 and 0.8. Two
 # of them reach 0.7, counting the tie, so $P = (1 + 2) / (1 + 4) = 0.6$.
 #
 # <details><summary>Hint 1</summary>
 #
-# `score` does all the training and testing. You call it once with the labels as they are, and once
-# for each shuffle. Leave `X` alone: if the rows moved with the labels, nothing would be broken.
+# `score` is a function like those that `scorer` makes, so it does all the training and testing. You
+# call it once with the labels as they are, and once for each shuffle. Leave `X` alone: if the rows
+# moved with the labels, nothing would be broken.
 #
 # </details>
 # <details><summary>Hint 2</summary>
 #
 # Given an array, `rng.permutation` returns a shuffled copy. (`rng.shuffle` changes its argument and
-# returns nothing.) To count, compare an array with a number and add up the `True` entries.
+# returns nothing.) To count, compare an array with a number and add up the `True` entries. A list
+# must go through `np.array` first.
 #
 # </details>
 
@@ -1029,8 +1060,10 @@ def shuffle_test(
 # A score must always be compared with the null of the *same* decoder, so the true labels are scored
 # with ridge regression too.
 #
-# **Predict.** With 340 trials, what score will the luckiest one in twenty of the shuffles exceed?
+# **Predict.** There are 340 trials. How high must a score be to beat 95% of the shuffles?
 #
+# - [ ] Anything above 50%.
+#   > About half of the shuffles score above 50%.
 # - [ ] About 51%.
 #   > Luck would stay this close to one half only with several thousand trials.
 # - [x] About 55%.
@@ -1086,7 +1119,8 @@ def shuffle_null():
 # 2. But areas differ in their number of neurons and spikes, so each needs its own shuffles.
 # 3. And eight tests give luck eight tries. If they are independent, the risk of at least one false
 #    alarm is $1 - 0.95^8 = 34\%$. **Bonferroni's correction** divides the 5% among the tests, and
-#    asks each for $P \le 0.05 / 8 = 0.00625$. With 200 shuffles, that means beating every one.
+#    asks each for $P \le 0.05 / 8 = 0.00625$. With 200 shuffles, that means beating every one,
+#    since a single shuffle that reaches the score makes $P = 2 / 201 = 0.010$.
 
 
 # %%
@@ -1114,10 +1148,10 @@ def areas():
 
 
 # %% [markdown]
-# VISp is far ahead, and CA1 cannot be told from chance. Each step moves the limits by a few points
-# at most. That matters only for a weak area: look for one that passes in the first two panels and
-# fails in the third. Its verdict can also change with the folds, so your picture may differ from
-# the target.
+# A filled bar beats its limit. VISp is far ahead, and CA1 cannot be told from chance. From one
+# panel to the next, the limits move by a few points at most. That matters only for a weak area:
+# look for one that passes in the first two panels and fails in the third. Its verdict can also
+# change with the folds, so your picture may differ from the target.
 #
 # The published session also has VISp far ahead, VISam and MD next, and CA1 at chance. The
 # simulation was written to resemble it, so its agreement is no further evidence.
@@ -1132,22 +1166,22 @@ def areas():
 # explanation. What the mouse sees predicts what it does, so an area that knows only about the
 # movement will decode the stimulus too. Movement is a **confound**: something that varies along
 # with the label, and could produce the result by itself. Steinmetz and colleagues found signals
-# related to movement in nearly every area that they recorded.
+# related to movement in nearly every area that they recorded, so the same doubt hangs over DG, MOs
+# and ACA.
 #
-# To control for it, we decode within trials on which the mouse did the same thing. One label is
-# then commoner than the other, so chance is no longer 50%. The score to beat is that of always
-# guessing the commoner label.
+# To control for it, we sort the trials into three groups by the mouse's action: it chose right,
+# held still or chose left. Then we train and test a decoder within each group.
 #
 # **Predict.** Suppose that an area knows only which action the mouse takes. Among trials with the
 # same action, 80% have the label 1. What will a decoder of that area score on those trials?
 #
+# - [ ] Nearly 100%.
+#   > That would need the spikes to differ between trials on which the mouse did the same thing.
 # - [ ] About 50%.
 #   > It can do better with no help from the spikes, by always saying 1.
 # - [x] About 80%.
 #   > Its spikes no longer tell the trials apart, so it can only learn which label is commoner. A high
 #   > score can mean no information at all.
-# - [ ] Nearly 100%.
-#   > That would need the spikes to differ between trials on which the mouse did the same thing.
 
 
 # %%
@@ -1176,10 +1210,15 @@ def movement_confound():
 
 
 # %% [markdown]
-# Compare each bar with the black line across it. With the action held fixed, VISp keeps a clear
-# lead over guessing, while MD's lead shrinks. In the simulation it vanishes, as it should: the
-# programmer gave MD no visual input. In the published session part of it remains. Even that need
-# not be visual, since two turns to the same side can differ in speed and timing.
+# Within a group, one label is commoner than the other, so chance is no longer 50%. The score to
+# beat is that of always guessing the commoner label, which is the black line across each pair of
+# bars. That is why MD can score higher within a group than on all trials, and yet tell us less. A
+# bar can even fall below its line, if the decoder has overfitted.
+#
+# With the action held fixed, VISp keeps a clear lead over guessing, while MD's lead shrinks. In the
+# simulation it vanishes, as it should: the programmer gave MD no visual input. In the published
+# session part of it remains. Even that need not be visual, since two turns to the same side can
+# differ in speed and timing.
 #
 # This is the main caveat of decoding. **A decoder shows that information is present. It does not
 # show why it is there, or that the brain uses it.**
@@ -1249,8 +1288,8 @@ def when():
 
 # %% [markdown]
 # Each dot sits at the centre of its window, so the dot at 0.05 s uses the spikes from 0 to 0.1 s.
-# That window already decodes the stimulus well. A dot at 0 s can beat chance too, since half of its
-# window comes after the stimulus.
+# That window already decodes the stimulus well. If your recording starts early enough to have a dot
+# at 0 s, that can beat chance too, since half of its window comes after the stimulus.
 #
 # In the published session, accuracy peaks with the first burst of spikes, dips near 200 ms and then
 # recovers. The simulation has a dip only because its programmer copied that shape. Late windows are
@@ -1289,8 +1328,8 @@ def when():
 # </details>
 # <details><summary>Hint 2</summary>
 #
-# Join the last few labels to the front of the others, or look up `np.roll`. Check the direction
-# against the example.
+# Join the last few labels to the front of the others with `np.concatenate`, or look up `np.roll`.
+# (Between arrays, `+` adds and does not join.) Check the direction against the example.
 #
 # </details>
 
@@ -1336,8 +1375,9 @@ def shifting_the_recording():
 #
 # A colleague rewards a rat with water for the first 150 trials of a session, and with juice for the
 # next 150. She decodes the reward from the hippocampus at 88%, with random folds, and 1,000
-# shuffles give $p = 0.001$. What can she conclude? Would a circular shift or redrawn labels settle
-# it? Say what she should do next.
+# shuffles give $P = 0.001$. What can she conclude? Would a circular shift or redrawn labels settle
+# it? It may help to sketch her labels, and what each method would turn them into. Say what she
+# should do next.
 
 # %% [markdown]
 # *Write your answer here.*
@@ -1444,12 +1484,18 @@ def drift_false_alarms():
 # | `labels()` | the labels of the right-hand screen |
 # | `load().contrast_left`, `load().contrast_right` | each trial's contrasts, 0 for blank |
 # | `load().response` | each trial's action: -1 chose right, 0 held still, 1 chose left |
-# | `scorer(ridge)(X, y)` | a cross-validated accuracy, from counts that are not standardised |
+# | `scorer(ridge)(X, y)` | a cross-validated accuracy; `ridge` takes square roots, so give it raw counts |
 # | `against_luck(X, y)` | `(observed, null, p)` from 200 shuffles |
-# | `X[kept]`, `X[:, chosen]` | some of the trials, or some of the neurons |
+# | `X[y == 1]` | the rows of the trials that meet a condition; select their labels in the same way |
+# | `X[:, [0, 4, 7]]` | the columns of some of the neurons |
+# | `rng = np.random.default_rng(0)`, then `rng.choice(20, 3, replace=False)` | three different numbers from 0 to 19, at random |
 # | `plt.plot`, `plt.bar`, `plt.xlabel`, `plt.ylabel`, `plt.legend` | Matplotlib's drawing functions |
 #
 # A window that reaches past the end of the recording is cut short there.
+#
+# Give your variables new names. After `labels = ...` or `accuracy = ...`, the function of that name
+# is gone until you run its cell again. Your cells here may use `X` and `y`, but must make them
+# first: `X, y = table("VISp"), labels()`.
 #
 # ### Written question 2 (2 points)
 #
@@ -1499,9 +1545,12 @@ def choice():
 # %% [markdown]
 # ### Written question 3 (2 points)
 #
-# **Which way will the mouse turn?** Use `turn_course` to plot VISam and MD as well. Which of the
-# three areas best predicts the turn from 0.25 to 0.75 s, and how early does any area beat chance? A
-# reader concludes that the earliest area makes the decision. Give two reasons why your figure
+# **Which way will the mouse turn?** Plot the same curve for VISam and MD.
+# `centres, scores, (worst, best) = turn_course("MD")` gives the times, the accuracies and the two
+# edges of the band, and `plt.fill_between(centres, worst, best, alpha=0.2)` shades it. Which of the
+# three areas best predicts the turn after 0.25 s? Which rises above its band first, and when?
+#
+# A reader concludes that the earliest area makes the decision. Give two reasons why your figure
 # cannot show that. Then say whether each reason would trouble an engineer who wants to drive a
 # cursor for a paralysed user.
 
@@ -1515,14 +1564,16 @@ def choice():
 # ### Written question 4 (2 points)
 #
 # **What does a negative weight mean?** `weights, bias = fit(X, y)` trains a logistic decoder. Train
-# it on every VISp trial, and find the neuron with the most negative weight. Does the stimulus
-# silence that neuron?
+# it on every VISp trial, and find the neuron with the most negative weight (`np.argmin` gives its
+# column). Does the stimulus silence that neuron?
 #
-# Plot its **peristimulus time histogram** (PSTH), which is its mean firing rate against time, for
-# blank and for stimulus trials. `load().spikes_in("VISp")` has shape (neurons, trials, bins), and
-# `load().edges[:-1]` gives the time at which each 10 ms bin starts. Then train again on
-# standardised counts, and see what becomes of that neuron's weight. What do you think the decoder
-# was using it for?
+# Plot its **peristimulus time histogram** (PSTH), which is its mean firing rate in Hz against time,
+# for blank and for stimulus trials. `load().spikes_in("VISp")` has shape (neurons, trials, bins),
+# and `load().edges[:-1]` gives the time at which each 10 ms bin starts.
+#
+# Then train again on standardised counts, and see what becomes of that neuron's weight. There are
+# no test trials here, so give `standardise` the same table twice. Compare the neuron's mean count
+# with those of the other neurons, too. What do you think the decoder was using it for?
 
 # %%
 # Write your code here.
@@ -1534,8 +1585,8 @@ def choice():
 # ### Written question 5 (2 points)
 #
 # **How many neurons do you need?** An engineer can afford to record only a few VISp neurons, and
-# cannot choose which ones she gets. She wants to detect the right-hand stimulus on at least 90% of
-# trials. Design an analysis that tells her how many to record, and plot it. Show how much the
+# cannot choose which ones she gets. She wants to decode the right-hand stimulus with an accuracy of
+# at least 90%. Design an analysis that tells her how many to record, and plot it. Show how much the
 # result depends on which neurons she happens to get, and give her a number.
 
 # %%
@@ -1576,8 +1627,8 @@ def cancelling_noise():
 #   model neuron that learns its weights by gradient descent.
 # - Every choice made from data belongs inside the training set: weights, thresholds, scaling and
 #   the choice of neurons. Cross-validation then tests each trial once.
-# - A shuffle test says what luck would score, if the labels are exchangeable. When they change
-#   slowly, the null must do so too. Many tests need a correction.
+# - A shuffle test says what luck would score, if the labels are exchangeable. If they come in
+#   blocks, the null must keep the blocks. If you run many tests, each needs a stricter limit.
 # - Decoding shows that information is present. It may come from a confound, the brain may not use
 #   it, and a large weight need not mark a neuron that responds to the stimulus.
 #

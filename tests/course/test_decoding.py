@@ -28,7 +28,7 @@ WITHOUT_RECORDING = {
     "pipeline",
     "the_task",
     "perceptron",
-    "sigmoid",
+    "probability_and_cost",
     "walking_downhill",
     "folds",
     "learning_curves",
@@ -97,9 +97,19 @@ def test_the_simulated_recording_says_so(simulated):
         assert simulated.headings[name] == "Simulated recording"
 
 
-def test_the_minutes_add_up_to_seven_hours():
+def test_the_minutes_add_up_to_eight_hours():
     rows = re.findall(r"(?m)^# \| \d+\. .* \| (\d+) \|$", load_unit(NAME).lesson.text)
-    assert (len(rows), sum(map(int, rows))) == (11, 7 * 60)
+    assert (len(rows), sum(map(int, rows))) == (11, 8 * 60)
+
+
+def test_a_students_own_sigmoid_is_not_replaced_by_a_figure(simulated):
+    assert "sigmoid" not in simulated.globals
+
+
+def test_the_right_predictions_are_not_all_in_one_place():
+    questions = load_unit(NAME).lesson.text.split("**Predict.**")[1:]
+    places = {re.findall(r"- \[([ x])\]", question).index("x") for question in questions}
+    assert len(places) >= 3
 
 
 def test_worked_examples():
@@ -139,7 +149,8 @@ def test_the_same_decoder_overfits_coin_tosses_more_than_true_labels(either):
 
 def test_the_sliders_can_halve_the_starting_loss(either):
     drawn = either.plotted["fitting_by_hand"]
-    assert decoding.log_loss(drawn.counts[:, None], drawn.y, np.array([2.5]), -2.5) < drawn.loss / 2
+    loss = decoding.log_loss(drawn.counts[:, None], drawn.y, np.array([2.5]), -2.5)
+    assert loss < min(0.3, drawn.loss / 2)
 
 
 def test_one_learning_rate_settles_at_once_and_another_never(simulated):

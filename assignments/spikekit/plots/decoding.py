@@ -96,14 +96,14 @@ def evidence(values: ArrayLike, y: np.ndarray, source: str) -> None:
 
 
 def learning_curves(steps: ArrayLike, losses: Mapping[str, ArrayLike]) -> None:
-    ax = panels()
-    for (name, loss), (colour, marker, _) in zip(losses.items(), _SERIES, strict=False):
-        ax.loglog(steps, loss, color=colour, marker=marker, label=name)
-    ax.axhline(np.log(2), color=BLACK, linestyle=":", label="before training")
-    ax.set(xlabel="steps of gradient descent", ylabel="training loss (nats)")
-    ax.set_yticks([0.5, 1, 2, 5, 10], ["0.5", "1", "2", "5", "10"])
-    ax.minorticks_off()
-    _finish(ax, "Simulated neurons, about 10 spikes each a trial")
+    axes = panels(2)
+    for ax, (name, loss) in zip(axes, losses.items(), strict=True):
+        ax.semilogx(steps, loss, "o-", color=BLUE, label="during training")
+        ax.axhline(np.log(2), color=BLACK, linestyle=":", label="before training")
+        ax.set(xlabel="steps of gradient descent (log scale)", ylabel="training loss (nats)")
+        ax.set_title(name.capitalize())
+        ax.xaxis.set_major_formatter("{x:g}")
+    _finish(axes[0], "Simulated neurons, about 10 spikes each a trial")
 
 
 def shuffle_null(null: ArrayLike, observed: float, line: float, source: str) -> None:

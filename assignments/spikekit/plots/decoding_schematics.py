@@ -42,7 +42,7 @@ def pipeline() -> None:
 
 
 def task() -> None:
-    trials = [(0, 1, "choose right"), (1, 0.25, "choose left"), (0, 0, "hold still")]
+    trials = [(0, 1, "choose right"), (1, 0.25, "choose left"), (0.5, 0, "choose left")]
     for ax, (left, right, action) in zip(panels(3, height=2.9), trials, strict=True):
         _screen(ax, -1.25, left, "left")
         _screen(ax, 1.25, right, "right")

@@ -5,8 +5,9 @@
 # notice grows roughly in proportion to the duration. This is **Weber's law**. Is it wired into the
 # brain's clock, or does it reflect the durations that we happen to meet?
 #
-# In this lesson you build both kinds of **observer** (a model of a person doing a task) and design
-# the experiment that tells them apart. You will learn to:
+# An **observer** is a model of a person doing a task. In this lesson you build one whose neurons
+# are fixed and one whose neurons adapt to their world, and you design the experiment that tells
+# them apart. You will learn to:
 #
 # - place tuning curves where stimuli are common, and predict the precision that results;
 # - turn the choices in an experiment into thresholds, with error bars;
@@ -44,22 +45,24 @@
 #
 # | symbol | meaning | unit |
 # |---|---|---|
-# | $s$, $\hat s$ | a duration (the stimulus), and an observer's estimate of it | s |
-# | $p(s)$ | the density of durations in a world | 1/s |
+# | $s$, $\hat s$ | a duration (the stimulus), and an observer's estimate of it | seconds |
+# | $p(s)$ | the density of durations in a world | per second |
 # | $u(s)$, $u_i$ | the warp, and the value of it that neuron $i$ prefers | none |
-# | $f_i(s)$, $f_i'(s)$ | the tuning curve of neuron $i$, and its slope | Hz, Hz/s |
+# | $f_i(s)$, $f_i'(s)$ | the tuning curve of neuron $i$, and its slope | Hz, Hz per second |
 # | $r_0$, $A$, $w$ | the baseline rate, amplitude and width of a tuning curve | Hz, Hz, none |
-# | $T$ | the window in which spikes are counted | s |
-# | $J(s)$ | Fisher information | 1/s² |
-# | $\Delta$ | a threshold: the smallest difference that is noticed reliably | s |
+# | $T$ | the window in which spikes are counted | seconds |
+# | $J(s)$ | Fisher information | per second squared |
+# | $\Delta$ | a threshold: the smallest difference that is noticed reliably | seconds |
 # | $x$, $\sigma$ | a comparison's relative excess, and the spread of the psychometric curve | none |
 # | $P$, $\Phi$ | a probability, and the cumulative distribution of the standard Gaussian | none |
 # | $\alpha$ | the exponent in $J \propto p^\alpha$, where $\propto$ means "is proportional to" | none |
 # | $g$, $c$ | the shape that a model predicts for thresholds, and the scale that multiplies it | varies |
-# | $c_i$, $q_i$, $\eta$ | neuron $i$'s position while it learns, its target share, and the learning rate | none |
+# | $m_i$, $q_i$, $\eta$ | neuron $i$'s position while it learns, its target share, and the learning rate | none |
+# | $i$, $k$ | counters: $i$ numbers the neurons, and $k$ numbers the terms of any other sum | none |
 #
-# Trials are rows, and $\ln$ is the natural logarithm, `np.log`. Leave a function's arguments
-# unchanged. None of your functions needs random numbers, and plain loops are fine in all of them.
+# An italic $s$ is a duration, while a plain s after a number or on an axis means seconds. Trials
+# are rows, and $\ln$ is the natural logarithm, `np.log`. Leave a function's arguments unchanged.
+# None of your functions needs random numbers, and plain loops are fine in all of them.
 
 # %%
 import math
@@ -79,9 +82,10 @@ CENTRES = np.linspace(0, 1, N_NEURONS)
 # %% [markdown]
 # ## Bring your answers from lesson 2
 #
-# Paste in these four functions, with any helpers that they call. They earn no points here and no
-# check depends on them, but most of the figures do. Make sure that they passed their checks in
-# lesson 2, because a mistake in them would spoil the figures without any warning.
+# Replace each of the next four cells with your function from lesson 2, and any helpers that it
+# calls. They earn no points here and no check depends on them, but most of the figures do. Make
+# sure that they passed their checks in lesson 2, because a mistake in them would spoil the figures
+# without any warning.
 
 
 # %%
@@ -167,8 +171,9 @@ def fisher_information(rates: np.ndarray, slopes: np.ndarray, window: float) -> 
 # colleagues, 2011). **Efficient coding** links the two facts: neurons and spikes are scarce, so a
 # good code spends them on the stimuli that occur most (Barlow, 1961).
 #
-# To try this idea on time, we invent two worlds. Each is a **density** $p(s)$ over durations $s$: a
-# curve whose area between two durations is the probability of meeting a duration between them.
+# To try this idea on time, we invent two worlds, in which everything lasts between 0.1 and 2 s.
+# Each is a **density** $p(s)$ over durations $s$: a curve whose area between two durations is the
+# probability of meeting a duration between them.
 #
 # - In the **scale-free** world, $p(s) \propto 1/s$. Every doubling is equally likely: 0.1 to 0.2 s
 #   comes up as often as 1 to 2 s.
@@ -256,6 +261,7 @@ def two_worlds():
 # bump tops out near 0.57 s. But one log unit covers more seconds at long durations than at short
 # ones. Per unit of log duration (middle) the density is $s\,p(s)$, and that has its one peak at
 # 0.6 s. This is what "the peak" means below, and the durations on either side are its **flanks**.
+# The short flank lies below 0.6 s, and the long flank above it.
 #
 # On the right, the scale-free warp is a straight line against log duration. In that world the
 # natural ruler *is* the logarithm. The peaked warp climbs most steeply at 0.6 s, so the durations
@@ -331,9 +337,14 @@ def warped_tuning(
 
 
 # %% [markdown]
-# From here on, a **code** is a warp together with its slope. An *efficient code* uses the CDF of
-# its world, whose slope is the density itself. The *fixed log code* uses the logarithm, whatever
-# the world is like. In the cell below, `np.interp` reads values between the grid points.
+# From here on, a **code** is a warp together with its slope. We compare two kinds.
+#
+# - An **efficient code** uses the CDF of its world. The area under $p$ grows at a rate equal to the
+#   height of $p$, so the slope of this warp is the density itself.
+# - The **fixed log code** uses the logarithm, whatever the world is like. Its warp is
+#   $u = \ln(s/0.1) / \ln 20$, which runs from 0 at 0.1 s to 1 at 2 s.
+#
+# In the cell below, `np.interp` reads values between the grid points.
 
 
 # %%
@@ -426,9 +437,10 @@ def log_code_and_its_bound():
 # per cent of the bound. An SD measured on 2,000 trials is itself uncertain by about 1.6%, so a point
 # can fall just below the line by chance.
 #
-# The bound is 1.9% of the duration at 0.2, 0.5 and 1 s. Here is our first explanation: **a log code
-# obeys Weber's law**. The share creeps up at 1.6 s, because the population ends at 2 s and there are
-# fewer neurons to help.
+# The bound is 1.9% of the duration at 0.2, 0.5 and 1 s. A difference can be noticed only if it
+# stands out from the scatter of the estimates, and that scatter is a fixed percentage of the
+# duration. Here is our first explanation: **a log code obeys Weber's law**. The percentage creeps
+# up at 1.6 s, because the population ends at 2 s and there are fewer neurons to help.
 #
 # ## 3. Precision follows probability
 #
@@ -475,9 +487,11 @@ def efficient_population():
 # On a logarithmic axis the log code's curves would all look alike. These crowd around the peak:
 # common durations get many narrow curves, and rare ones get a few broad curves.
 #
-# On the right, both axes are logarithmic. There a power law is a straight line whose slope is the
-# power, and the slope is close to 2. To see why, put the chain rule into the formula for $J$. Each
-# slope $f_i'$ holds one factor of $du/ds = p(s)$, and the slopes are squared:
+# On the right, the density is per second again, so the top of the line belongs to the shortest
+# durations and not to the peak. Both axes are logarithmic. On such axes a **power law**, in which
+# one quantity is proportional to a power of another, is a straight line whose slope is that power.
+# Here the slope is close to 2. To see why, put the chain rule into the formula for $J$. Each slope
+# $f_i'$ holds one factor of $du/ds = p(s)$, and the slopes are squared:
 #
 # $$J(s) = p(s)^2 \; T \sum_i \frac{(df_i/du)^2}{f_i}.$$
 #
@@ -486,8 +500,10 @@ def efficient_population():
 # the most information about the stimulus (Ganguli and Simoncelli, 2014).
 #
 # The work is shared evenly too: a narrow curve on common stimuli fires as much, on average, as a
-# broad curve on rare ones. Both rules fail at the two ends, where the population stops and part of a
-# neuron's curve lies outside the range. That is why the last neuron fires at 2.5 Hz and not 4.0 Hz.
+# broad curve on rare ones. The ends of the range are the exception, because the population stops
+# there and part of a neuron's curve lies outside. That is why a neuron at the end fires at 2.5 Hz
+# and not 4.0 Hz. It is also why the blue line droops at the lowest densities, which belong to
+# durations near 2 s.
 #
 # **Explore.** The next figure builds an efficient code with your functions, for a world that you
 # choose. Move the peak, and watch the neurons follow it. Then raise the share of durations in the
@@ -524,9 +540,10 @@ def choose_a_world(peak=0.3, share=0.3):
 # *Stage 2, the experiment. About 35 minutes.*
 #
 # We cannot read $J$ from a person, but we can ask questions. On each trial of a **two-interval
-# task**, an observer hears two tones and says which lasted longer. One has a fixed duration, the
-# **standard**. The other, the **comparison**, is a little shorter or longer. One group of observers
-# has first spent a long time in the scale-free world, and another in the peaked world.
+# task**, an observer hears two tones and says which lasted longer. (The time that a tone fills is
+# called an **interval**.) One has a fixed duration, the **standard**. The other, the
+# **comparison**, is a little shorter or longer. One group of observers has first spent a long time
+# in the scale-free world, and another in the peaked world.
 #
 # ### What to expect
 #
@@ -578,9 +595,10 @@ def predicted_threshold(information: np.ndarray, level: float) -> np.ndarray:
 
 
 # %% [markdown]
-# We use the 75% level, which is halfway between guessing and certainty. That threshold is 0.6745
-# standard deviations of the difference, or 0.954 standard deviations of a single estimate. Papers
-# differ on this, so always say which you mean.
+# We use the 75% level, which is halfway between guessing and certainty. Since
+# $\Phi(0.6745) = 0.75$, that threshold is 0.6745 standard deviations of the difference. The SD of
+# the difference is $\sqrt 2$ times that of a single estimate, so the same threshold is 0.954
+# standard deviations of a single estimate. Papers differ on this, so always say which you mean.
 #
 # ### From estimates to choices
 #
@@ -655,7 +673,9 @@ def choice_probability(standard: np.ndarray, comparison: np.ndarray) -> np.ndarr
 # | 0.1 | 0.159, 0.841 | 0.000 |
 # | 0.2 | 0.309, 0.691 | 0.044 |
 #
-# The best is $\sigma = 0.1$. That curve reaches 75% at $x = 0.067$, which is the Weber fraction.
+# The best is $\sigma = 0.1$. That curve reaches 75% at $x = 0.06745$, which is the Weber fraction.
+# Keep at least four significant digits in any constant that you type. The check allows an error of
+# 1%, and the gaps in the search can already use half of that.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -698,8 +718,16 @@ def weber_fraction(standard: float, comparisons: np.ndarray, p_longer: np.ndarra
 
 # %% [markdown]
 # The cell below runs the experiment. These observers have broader tuning, lower rates and a shorter
-# counting window than before, which brings their precision nearer to a person's. Read `run_task`
-# with care, because you will use it in section 10.
+# counting window than before, which brings their precision nearer to a person's. You will call
+# `run_task` yourself in section 10. For one standard, it does four things:
+#
+# 1. It makes 13 comparisons, from 30% shorter than the standard to 30% longer.
+# 2. It draws Poisson spike counts for both tones of every trial.
+# 3. It decodes each tone's counts into an estimate of its duration.
+# 4. It gives those estimates to your `choice_probability`.
+#
+# It returns two arrays. The star in `weber_fraction(s, *run_task(...))` passes them on as two
+# separate arguments.
 #
 # The decoder considers only durations from 0.1 to 2 s. Outside that range a CDF is flat, so all
 # durations there would tie. To save time it also skips those far from the standard.
@@ -827,8 +855,8 @@ def weber_fractions():
 # gaps between their points show you how large sampling noise can be.
 #
 # Their Weber fraction is roughly constant. The shallow U is not noise: the prediction runs from
-# 0.083 down to 0.066 and back up to 0.085, because these broad curves feel the ends of the range
-# from far away.
+# 0.083 down to 0.066 and back up to 0.085, because these tuning curves are broad. Even a duration
+# well inside the range would get some help from neurons beyond the ends, and there are none.
 #
 # The peaked world leaves a clear **signature**, far larger than the error bars. Discrimination is
 # much finer near 0.6 s, and it is *worse* at short and long durations.
@@ -850,12 +878,13 @@ def weber_fractions():
 # **Worked example.** At densities of 1 and 4 per second, the thresholds are 0.08 and 0.04 s. Then
 # $\ln p$ rises by 1.386 while $\ln \Delta$ falls by 0.693, so the line has a slope of $-0.5$, and
 # $\alpha = 1$. Where $p = 1$ the threshold is $c$ itself, so $c = 0.08$. With more than two points
-# no line passes through them all, and you take the least-squares line.
+# no line passes through them all, and you take the least-squares line: the one with the smallest
+# sum of squared vertical distances from the points.
 #
 # <details><summary>Hint 1</summary>
 #
-# `np.polyfit` and `scipy.stats.linregress` both fit a straight line. Decide first what goes on the
-# horizontal axis and what goes on the vertical one.
+# `np.polyfit(horizontal, vertical, 1)` fits a straight line, and returns its slope and then its
+# intercept. Decide first what goes on the horizontal axis and what goes on the vertical one.
 #
 # </details>
 # <details><summary>Hint 2</summary>
@@ -883,13 +912,16 @@ def fit_exponent(density: np.ndarray, thresholds: np.ndarray) -> tuple[float, fl
 
 # %% [markdown]
 # Another approach is to let the two explanations, or **accounts**, compete. Each predicts a shape
-# $g$ for the thresholds. The efficient account says $g = 1/p(s)$, and the fixed account says
-# $g = s$. Neither says how good the observer is overall, so give each the scale $c$ that suits it
-# best. Then measure what is left over, as a root mean square (RMS) across the standards $k$:
+# $g$ for the thresholds. The efficient account says $g = 1/p(s)$, which is the power law with
+# $\alpha = 2$. The fixed account says $g = s$, which is Weber's law. Neither says how good the
+# observer is overall, so give each the scale $c$ that suits it best. At standard $k$, the account
+# then **misses** by $\ln \Delta_k - \ln (c\,g_k)$. Its **error** is the root mean square (RMS) of
+# those misses:
 #
 # $$\text{error} = \sqrt{\text{mean over } k \text{ of } \big(\ln \Delta_k - \ln (c\,g_k)\big)^2}.$$
 #
-# An error of 0.1 is a typical miss of about 10%. You need no optimiser to find $c$.
+# An error of 0.1 is a typical miss of about 10%. Your function must find the best $c$ for itself.
+# There is a simple formula for it, so you need not search.
 #
 # **Worked example.** The thresholds are 0.02 and 0.16 s, and the shape is 1 and 2. With $c = 0.02$
 # the misses in log units are 0 and 1.386, and the error is 0.980. With $c = 0.04$ they are $-0.693$
@@ -937,8 +969,9 @@ def judge(fractions, world):
 
 
 # %% [markdown]
-# We know the truth about our simulated observers, so we can test the analysis itself. We will judge
-# each observer's thresholds against each world's density.
+# We know the truth about our simulated observers, so we can test the analysis itself. In each world
+# we test two of them: the **efficient observer**, who has that world's efficient code, and the
+# **fixed observer**, who keeps the log code.
 
 # %% [markdown]
 # **Predict.** The fixed observer lives in the peaked world, and adapts to nothing. Which exponent
@@ -981,8 +1014,9 @@ def exponent_and_errors():
 #
 # Now look at the peaked world (right). The fixed observer has adapted to nothing, yet its exponent
 # is still far above 0. The errors do much better: for each observer, the account that generated the
-# data wins clearly. Simulating from each model and checking that your analysis finds it is called
-# **model recovery**. Do it before you test a single person.
+# data wins clearly. (Even the winner's error is not 0, because of sampling noise and the ends of
+# the range.) Simulating from each model and checking that your analysis finds it is called **model
+# recovery**. Do it before you test a single person.
 #
 # People may also adapt only in part. The next figure builds codes for blends of the two worlds,
 # from 0% peaked (the log code) to 100%. It uses predicted thresholds, so there is no sampling noise.
@@ -1014,9 +1048,10 @@ def partial_adaptation():
 
 
 # %% [markdown]
-# The whole journey from no adaptation to full adaptation moves the exponent by only about 0.5. (It
-# overshoots 2 because of the ends of the range.) The ratio of the two groups' thresholds shows the
-# same change plainly.
+# On the left, going from no adaptation to full adaptation moves the exponent by only about 0.5. (It
+# overshoots 2 because of the ends of the range.) On the right, each threshold is divided by that of
+# an observer who has not adapted, so a point below 1 is a gain and a point above 1 is a loss. Here
+# even half adaptation is plain to see.
 #
 # ### Written question 1 (3 points)
 #
@@ -1037,13 +1072,15 @@ def partial_adaptation():
 # evenly spaced **quantiles** of the stimuli. The 0.25 quantile, for example, is the value that a
 # quarter of all stimuli fall below. A neuron can find a quantile by itself.
 #
-# Give neuron $i$ a position $c_i$, which is the stimulus that it prefers, and a target share $q_i$
-# between 0 and 1. After each stimulus $s$, replace the position as follows:
+# Give neuron $i$ a position $m_i$, which is the stimulus that it prefers, and a target share $q_i$
+# between 0 and 1. The neuron aims to have that share of all stimuli fall below it. After each
+# stimulus $s$, replace the position as follows:
 #
-# $$c_i \leftarrow c_i + \eta\,\big(q_i - [s < c_i]\big).$$
+# $$m_i \leftarrow m_i + \eta\,\big(q_i - [s < m_i]\big).$$
 #
-# The **learning rate** $\eta$ ("eta") sets the size of the steps. The bracket $[s < c_i]$ is 1 if
-# the stimulus fell below the neuron's current position, and 0 otherwise.
+# The **learning rate** $\eta$ ("eta") sets the size of the steps. The bracket $[s < m_i]$ is 1 if
+# the stimulus fell below the neuron's current position, and 0 otherwise. This is mathematical
+# notation: in Python, square brackets would make a list.
 #
 # **Worked example.** A neuron starts at 0.5, with $q_i = 0.25$ and $\eta = 0.1$. The first stimulus,
 # 0.9, is above it, so it moves by $0.1 \times (0.25 - 0)$, to 0.525. The second, 0.51, is now below
@@ -1078,7 +1115,7 @@ def learn_quantiles(
 
     Args:
         samples: (samples,) the stimuli s, in the order they arrive.
-        start: (neurons,) each neuron's position c before the first sample. Leave it unchanged.
+        start: (neurons,) each neuron's position m before the first sample. Leave it unchanged.
         targets: (neurons,) each neuron's target quantile q, a fraction between 0 and 1.
         rate: the learning rate η, the same for every sample.
 
@@ -1091,7 +1128,8 @@ def learn_quantiles(
 # %% [markdown]
 # We start the neurons at the quantiles of the scale-free world, then show them 30,000 durations
 # from the peaked world. Positions and stimuli are both in log duration, so that a step is the same
-# *relative* change for every neuron. We try two constant learning rates and one that decays.
+# *relative* change for every neuron. We try two constant learning rates, and one that decays
+# (shrinks as more stimuli are seen).
 
 # %%
 TARGETS = np.linspace(0.5, N_NEURONS - 0.5, N_NEURONS) / N_NEURONS
@@ -1124,7 +1162,8 @@ def migrate(stream, schedule):
     alt="Left: preferred durations start evenly spaced on a logarithmic axis and bunch around "
     "0.6 s within about a thousand stimuli. Middle: the final positions lie along the diagonal "
     "against their targets, unlike the starting ones. Right: the largest error falls fast and "
-    "levels off for the high learning rate, and falls more slowly but further for the other two."
+    "levels off for the high learning rate. It falls slowly but further for the low one, and "
+    "both fast and far for the decaying one."
 )
 def learning_the_code():
     rng = np.random.default_rng(4)
@@ -1140,11 +1179,15 @@ def learning_the_code():
 
 
 # %% [markdown]
-# On the left, each line is one neuron, and the lines gather around 0.6 s within about a thousand
-# stimuli. In the middle, the final positions lie close to the new quantiles. On the right is the
-# error of the worst-placed neuron. At a constant learning rate it never reaches 0, since every
-# stimulus moves every neuron. For the neurons to settle, the learning rate must shrink over time,
-# though not too fast (Robbins and Monro, 1951).
+# The first two panels use $\eta = 0.01$. On the left, each line is one neuron, and the lines gather
+# around 0.6 s within about a thousand stimuli. In the middle, the final positions lie close to the
+# new quantiles.
+#
+# On the right is the distance of the worst-placed neuron from its quantile. At a constant learning
+# rate it never reaches 0, since every stimulus moves every neuron. This endless wandering is called
+# **jitter**. A rate of 0.01 learns fast and jitters a lot, while 0.001 learns slowly and jitters
+# little. For the neurons to settle, the learning rate must shrink over time, though not too fast
+# (Robbins and Monro, 1951).
 #
 # **Explore.** The next figure runs your rule on 3,000 stimuli, and the grey lines are the targets.
 # Find a learning rate at which the neurons have not arrived by the end, and one at which they
@@ -1166,9 +1209,10 @@ def choose_a_learning_rate(learning_rate=0.003):
 
 # %% [markdown]
 # Two cautions apply. The rule learns only the centres, and an efficient code also needs the widths
-# to follow. And it shows that such a code *could* be learned locally, not that timing circuits do so.
-# To find out, you would track preferred durations through the exposure, or block plasticity and
-# ask whether thresholds still change.
+# to follow. And it shows that such a code *could* be learned locally, not that timing circuits do
+# so. To find out, you would track neurons' preferred durations during an animal's **exposure**, the
+# time that it spends in the new world. Or you would block synaptic plasticity and ask whether
+# thresholds still change.
 #
 # ### Written question 2 (2 points)
 #
@@ -1196,7 +1240,8 @@ def choose_a_learning_rate(learning_rate=0.003):
 # Shadlen, 2010). But an efficient code also changes the shape of the likelihood.
 #
 # **Explore.** The right panel shows the likelihood on a typical trial, on which every neuron fires
-# its average count. Which side has the longer tail at 0.8 s? Then try 0.45 s and 0.6 s.
+# its average count. Compare the two shaded halves of the efficient code's curve at 0.8 s. Then
+# guess which half will be wider at 0.45 s and at 0.6 s, and move the slider to see.
 
 
 # %%
@@ -1388,24 +1433,25 @@ def attraction_and_repulsion():
 
 
 # %% [markdown]
-# Look at the flanks, from 0.42 to 0.48 s and from 0.76 to 0.85 s. On the left, the efficient
-# observer's mean is repelled from the peak. The median is repelled less. The mode ignores the long
-# tail, and is weakly attracted. These three come from the very same spikes and the same prior. On
-# the short side the biases are only a few milliseconds, so read them from the printed table.
+# Look at the short flank, from 0.42 to 0.48 s, and at the long flank, from 0.76 to 0.85 s. On the
+# left, the efficient observer's mean is repelled from the peak. The median is repelled less. The
+# mode ignores the long tail, and is weakly attracted. These three come from the very same spikes
+# and the same prior. On the short side the biases are only a few milliseconds, so read them from
+# the printed table.
 #
-# On the right, the log code has no tail to push with, so the prior wins and the mean is attracted.
-# And the control is not at 0: it reports every duration a few milliseconds too long. Its
-# uncertainty is symmetric in ratios, and a ratio upwards covers more seconds than the same ratio
-# downwards. Twice 0.6 s is 0.6 s away, but half of it is only 0.3 s away. **The effect of the peak is
-# the gap between an observer and the control**, and not the gap between an observer and 0. Here the
-# efficient mean lies below the control on the short flank and above it on the long one, so the
-# repulsion is real.
+# On the right, the log code's likelihood is not skewed away from the peak, so the prior wins and
+# the mean is attracted. And the control is not at 0: it reports every duration a few milliseconds
+# too long. Its uncertainty is symmetric in ratios, and a ratio upwards covers more seconds than the
+# same ratio downwards. Twice 0.6 s is 0.6 s away, but half of it is only 0.3 s away. **The effect
+# of the peak is the gap between an observer and the control**, and not the gap between an observer
+# and 0. Here the efficient mean lies below the control on the short flank and above it on the long
+# one, so the repulsion is real.
 #
 # ### Noise in the stimulus
 #
-# Now add **external noise**, which jitters the duration itself before the tuned neurons respond to
-# it. We give its size as an SD in $\ln s$. The observer knows about this noise and allows for it,
-# and so does the control.
+# Now add **external noise**, which changes the duration itself by a random amount on each trial,
+# before the tuned neurons respond to it. We give its size as an SD in $\ln s$. The observer knows
+# about this noise and allows for it, and so does the control.
 
 # %% [markdown]
 # **Predict.** The external noise is strong, with an SD of 0.2. Measured against the control, what
@@ -1463,24 +1509,27 @@ def external_noise():
 #
 # | prediction | measure | evidence against |
 # |---|---|---|
-# | With full adaptation, thresholds follow $1/p(s)$. | The error of each account, after model recovery. | Another shape fits clearly better. That could mean partial adaptation, or another goal. |
+# | With full adaptation, thresholds follow $1/p(s)$. | The error of each account, as in section 6. | Another shape fits clearly better. The code may have adapted only in part, or may serve a goal other than information. |
 # | Finer discrimination at the peak is paid for elsewhere. | Thresholds far from the peak, before and after the exposure. | Every threshold falls, as it could from practice alone. |
-# | The change builds up with experience. | Thresholds after short and long exposures. | A full change at once, which suggests a new strategy and not a relearned code. |
+# | The change builds up with experience. | Thresholds after short and long exposures. | The whole change appears at once. That suggests a shift of attention, and not neurons that slowly move. |
 #
 # ### Written question 3 (3 points) <!-- optional: bias -->
 #
-# The table has no row for bias, and a laboratory sets out to add one. Its tones have exact durations,
-# with no jitter. It trains people until they report the posterior mean, and it subtracts the biases
-# of a control group from the scale-free world. It finds attraction on both flanks, and concludes
-# that the code for duration is not efficient.
+# The table has no row for bias, and a laboratory sets out to add one. Its tones have exact
+# durations, with no noise added. It trains people until they report the posterior mean, and it
+# subtracts the biases of a control group from the scale-free world. It finds attraction on both
+# flanks, and concludes that the code for duration is not efficient.
 #
 # 1. Think through what has to happen in a real brain between the start of a tone and the response
 #    of a neuron that is tuned to its duration. What has our simulation left out that could produce
 #    this result even with an efficient code?
-# 2. The laboratory now measures Weber fractions in both groups. If you are right, how will they
-#    differ from those in section 5, for an efficient code and for a fixed log code?
+# 2. The laboratory now measures Weber fractions in both groups. Suppose that your answer to part 1
+#    is right. How will they differ from those in section 5 if the code is efficient, and how if it
+#    is the fixed log code?
 # 3. Describe a set of Weber fractions that *would* count against efficient coding, and say why your
 #    answer to part 1 could not explain it away.
+#
+# Write two or three sentences for each part.
 
 # %% [markdown]
 # *Write your answer here.*
@@ -1490,15 +1539,16 @@ def external_noise():
 #
 # *Stage 6, your own test. About 40 minutes.*
 #
-# Our simulated observers each gave 9,100 trials, and all had equally good neurons. Real volunteers
-# tire, some are better than others at every duration, and they may adapt only in part. Before you
-# recruit any, use simulation to find out whether a small study could work. These tools are ready:
+# Our simulated observers each gave 9,100 trials (7 standards, 13 comparisons and 100 repeats), and
+# all had equally good neurons. Real volunteers tire, some are better than others at every duration,
+# and they may adapt only in part. Before you recruit any, use simulation to find out whether a
+# small study could work. These tools are ready:
 #
 # | call | what it gives |
 # |---|---|
 # | `rng = np.random.default_rng(0)` | the random numbers that `run_task` needs |
 # | `partly_adapted_code(0.5)` | the code of a half-adapted observer; 0 gives the fixed log code |
-# | `run_task(code, standard, n_trials, rng)` | 13 comparisons, and the proportion of "longer" answers to each, from `13 * n_trials` trials |
+# | `comparisons, p_longer = run_task(code, standard, n_trials, rng)` | 13 comparisons, and the proportion of "longer" answers to each, from `13 * n_trials` trials |
 # | `weber_fraction(standard, comparisons, p_longer)` | your own fit to those answers |
 # | `for volunteer in with_progress(range(30), "Volunteers"):` | a loop that shows how far it has got |
 # | `plt.plot`, `plt.hist`, `plt.xlabel`, `plt.legend` | Matplotlib's drawing functions |
@@ -1511,7 +1561,8 @@ def external_noise():
 # Choose the standards, and one number to compute from each volunteer's results. That number should
 # not change if a volunteer is simply twice as precise at every duration. Simulate at least 30
 # volunteers of each kind, and draw one labelled figure that shows how well your number separates
-# them. Then, in a few sentences, explain your choices and say how often your test is right.
+# them. Then, in a few sentences, explain your choices, give your rule for calling a volunteer
+# adapted, and say how often that rule is right.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -1523,6 +1574,12 @@ def external_noise():
 #
 # First write a function that simulates one volunteer and returns your number. Then call it in a
 # loop. Make `rng` once, outside that loop, or all your volunteers will be identical.
+#
+# </details>
+# <details><summary>Hint 3</summary>
+#
+# Draw a histogram of your number for each kind of volunteer, on the same axes. A rule can be as
+# simple as a cut-off between the two. Count the volunteers who fall on the correct side of it.
 #
 # </details>
 

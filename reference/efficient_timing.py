@@ -149,7 +149,7 @@ def learn_quantiles(
 
     Args:
         samples: (samples,) the stimuli s, in the order they arrive.
-        start: (neurons,) each neuron's position c before the first sample. Leave it unchanged.
+        start: (neurons,) each neuron's position m before the first sample. Leave it unchanged.
         targets: (neurons,) each neuron's target quantile q, a fraction between 0 and 1.
         rate: the learning rate η, the same for every sample.
 

@@ -102,6 +102,14 @@ def test_information_follows_the_square_of_the_density(plotted):
     assert np.polyfit(*logs, 1)[0] == approx(2.051, abs=0.005)
 
 
+def test_the_line_tops_out_at_the_shortest_duration_and_droops_at_the_longest(plotted):
+    shown = plotted["efficient_population"]
+    density, information = shown.density[shown.inside], shown.information[shown.inside]
+    assert (density.argmax(), density.argmin()) == (0, len(density) - 1)
+    against_the_law = information / density**2
+    assert against_the_law[-1] < 0.7 * np.median(against_the_law)
+
+
 def test_mean_rates_are_equal_except_at_the_ends(plotted):
     shown = plotted["efficient_population"]
     mean_rates = np.trapezoid(shown.rates.T * shown.density, shown.grid)

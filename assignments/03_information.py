@@ -3,32 +3,61 @@
 #
 # Spikes cost energy, and a neuron can produce only a few responses that are reliably different.
 # What should it do with them? Barlow (1961) proposed that sensory codes are fitted to the
-# statistics of the world, so that little of their capacity goes on what is already predictable.
-# This idea is called **efficient coding**. To test it, we need to measure what a response tells.
+# statistics of the world, so that little is spent on what is already predictable. (A **code** is
+# the rule that links stimuli to responses.) This idea is called **efficient coding**. To test it,
+# we need to measure how much a response tells about a stimulus.
 #
-# You will learn to:
+# **Goals.** By the end you can:
 #
-# - measure uncertainty in bits, and split a neuron's variability into signal and noise;
+# - measure uncertainty in bits, and split a neuron's variability into information and noise;
 # - compute the information in a response in three ways, and say what each one means;
+# - recognise information that is only an accident of having too few trials;
 # - build the most informative tuning curve for a given world;
-# - describe a signal with few active neurons, and check whether the algorithm has finished.
+# - describe a signal with few active neurons, and explain the algorithm that finds them.
 #
-# **Before you start.** You need conditional probability and Bayes' rule (lesson 1), and for the
-# last part, matrix products and the idea of a gradient. No code from earlier lessons is needed.
-# Allow about three hours.
+# **You need** Python functions and loops, a little NumPy, and Bayes' rule from lesson 1. Matrix
+# products and gradients are explained here. You need no code from earlier lessons. All the data in
+# this lesson are simulated, so we can check each result against the truth.
 #
-# **Conventions.** Information is in bits and time is in seconds. In a table of probabilities,
-# stimuli are rows and responses are columns. Arguments arrive as numpy arrays or plain numbers;
-# leave them unchanged. None of your functions needs random numbers, and each may call your earlier
-# ones. All data here are simulated.
+# **Time.** We estimate five hours, with the minutes given in each heading. The end of section 6 is
+# a good place to break off.
+#
+# The advanced section 9 adds half an hour. Its written question carries points unless your
+# instructor says otherwise. <!-- optional: convergence -->
+#
+# **Symbols.** Each is explained where it first appears. Come back to this table when you need it.
+#
+# | Symbol | Meaning |
+# |---|---|
+# | $s$, $x$ | the stimulus (a duration), and the neuron's response level |
+# | $p$, $q$ | probabilities; $p(x \mid s)$ is the probability of $x$ given $s$ |
+# | $H$, $I$, $D$ | entropy, mutual information and KL divergence, all in bits |
+# | $K$, $L$, $N$ | the numbers of outcomes, of response levels and of trials |
+# | $i$, $j$ | the number of one trial, and of another |
+# | $u$ | a response on a scale from 0 to 1, before it is cut into levels |
+# | $F(s)$ | the cumulative distribution: the share of stimuli up to $s$ |
+# | $\mathbf y$ | a signal; a bold letter is a list of numbers, or *vector* |
+# | $\Phi$ (phi) | the dictionary: a table with one pattern in each column |
+# | $\mathbf v$, $\mathbf z$ | the weights of those patterns, and the weights just before shrinking |
+# | $C$ | the cost of a set of weights |
+# | $\lambda$ (lambda) | the penalty on activity (in this lesson, never an expected count) |
+# | $S_\theta$, $\theta$ (theta) | the soft threshold, and the amount by which it shrinks a number |
+# | $\eta$ (eta) | the step size |
+#
+# **Conventions in code.** Time is in seconds. In a table of probabilities, stimuli are rows and
+# responses are columns. In a docstring, `(stimuli, responses)` is an array's shape. Your functions
+# should leave their arguments unchanged, and none needs random numbers. They may call your earlier
+# answers, and anything in `math`, NumPy and SciPy that their docstring does not rule out. Plain
+# loops are fine.
 
 # %%
 import math
 
+import matplotlib.pyplot as plt
 import numpy as np
 import scipy
 
-from spikekit import experiment, figure
+from spikekit import Slider, experiment, figure, with_progress
 from spikekit.plots import information as plots
 
 # How often each of eight duration categories occurs, from the shortest to the longest.
@@ -36,18 +65,60 @@ UNIFORM_WORLD = np.full(8, 1 / 8)
 SKEWED_WORLD = np.array([0.40, 0.25, 0.12, 0.08, 0.06, 0.04, 0.03, 0.02])
 
 # %% [markdown]
-# ## 1. Entropy: how uncertain is the stimulus?
+# ## 1. Entropy: how uncertain is the stimulus? (25 minutes)
 #
-# A stimulus $s$ occurs with probability $p(s)$. Its **surprise** is $-\log_2 p(s)$ bits. A certain
-# event has none, a fair coin's heads has one bit, and each further halving of the probability adds
-# another. The logarithm makes the surprises of independent events add up.
+# An animal hears tones, and each belongs to one of eight categories of duration. We call the list
+# of their probabilities a **world**. In the *uniform* world all eight are equally common. In the
+# *skewed* world, short tones are much more common than long ones.
 #
-# **Entropy** is the average surprise (Shannon, 1948):
+# Suppose that you must find the category by asking yes-or-no questions. In the uniform world, each
+# good question halves the possibilities, from 8 to 4 to 2 to 1, so you need three. The answer to
+# one such question is one **bit**. The **logarithm to base 2**, $\log_2$, counts the halvings:
+# $\log_2 8 = 3$ because $2^3 = 8$. It is negative for numbers under 1, so $\log_2 \tfrac18 = -3$.
+# In NumPy it is `np.log2`.
+#
+# A stimulus $s$ that occurs with probability $p(s)$ has a **surprise** of $-\log_2 p(s)$ bits. A
+# certain event has none, heads on a fair coin has one bit, and each further halving of the
+# probability adds another. **Entropy** is the average surprise (Shannon, 1948):
 #
 # $$H[s] = -\sum_s p(s) \log_2 p(s).$$
 #
-# An impossible outcome would be infinitely surprising, but it never happens. Since $p \log_2 p$
-# tends to 0 as $p$ does, its term counts as 0. Your computer does not know that.
+# The sign $\sum_s$ means "add this up over all the stimuli". The square brackets remind us that
+# $H[s]$ belongs to the whole distribution, and not to one stimulus.
+#
+# **Worked example.** Three stimuli have probabilities 0.5, 0.25 and 0.25. Their surprises are 1, 2
+# and 2 bits. Each counts as often as it occurs, so the entropy is
+# $0.5 \times 1 + 0.25 \times 2 + 0.25 \times 2 = 1.5$ bits.
+#
+# **Predict.** A fair coin has an entropy of 1 bit. How much has a coin that lands heads 9 times in
+# 10?
+#
+# - [ ] About 0.15 bits.
+#   > That is the surprise of heads alone. Tails is rare, but it brings 3.3 bits when it comes.
+# - [x] About 0.5 bits.
+#   > Heads adds $0.9 \times 0.15$ and tails adds $0.1 \times 3.3$, which makes 0.47 bits.
+# - [ ] About 1.7 bits.
+#   > That is the plain average of the two surprises, 0.15 and 3.3 bits. But heads is nine times as
+#   > common, so it must count nine times as much.
+
+# %% [markdown]
+# Build the entropy from the formula. An impossible outcome would be infinitely surprising, but it
+# never happens, so its term counts as 0. Your computer does not know that.
+#
+# <details><summary>Hint 1</summary>
+#
+# Follow the worked example: find each outcome's surprise, multiply it by that outcome's
+# probability, and add up.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# A result of `nan` ("not a number") comes from `0 * np.log2(0)`. Leave the zeros out *before* you
+# take the logarithm. In a loop, an `if` can skip them. Without a loop, note that `a[a > 5]` keeps
+# only the entries of an array `a` that are over 5.
+#
+# </details>
 
 
 # %%
@@ -65,8 +136,8 @@ def entropy(p: np.ndarray) -> float:
 
 # %%
 @figure(
-    alt="Three panels. A coin's entropy is an arch that peaks at one bit for a fair coin. Eight "
-    "equal bars have 3 bits. Eight bars that fall from 0.4 to 0.02 have 2.38 bits."
+    alt="Three panels: a coin's entropy against its probability of heads, and the probabilities of "
+    "the eight categories in the uniform and in the skewed world, each with its entropy."
 )
 def entropy_of_coins_and_worlds():
     heads = np.linspace(0, 1, 101)
@@ -77,19 +148,45 @@ def entropy_of_coins_and_worlds():
 
 
 # %% [markdown]
-# A coin is hardest to predict when it is fair. In general, $K$ outcomes have at most $\log_2 K$
-# bits, and reach that only when all are equally likely. Eight such categories have 3 bits: three
-# yes-or-no questions find the right one. In the skewed world short durations are common, and the
-# entropy falls to 2.38 bits. Knowing the world's habits saves you 0.62 bits before you look.
+# A coin is hardest to guess when it is fair, and even a 9-to-1 coin keeps 0.47 of its bit. In
+# general, $K$ outcomes have at most $\log_2 K$ bits, and reach that only when all are equally
+# likely. The uniform world has the 3 bits that we counted. The skewed world has 2.38, so knowing
+# its habits saves you 0.62 bits before you hear anything.
 #
-# ## 2. Noise entropy: how much of the variability is useless?
+# ## 2. Noise entropy: how much of the variability is useless? (20 minutes)
 #
-# Now let a neuron answer each stimulus with a response $x$, at one of six levels. It is noisy, so
-# we describe it by a table of likelihoods $p(x \mid s)$, with one row for each stimulus. The
-# entropy of a row says how much the response varies while that stimulus stays the same. The
+# Now let a neuron answer each stimulus with a response $x$, at one of a few **levels**. Think of
+# level 0 as almost silent, and the top level as firing flat out. The neuron is noisy, so we
+# describe it by a table of **likelihoods** $p(x \mid s)$: the probability of each level, given each
+# stimulus. The table has a row for each stimulus, and each row sums to 1.
+#
+# The entropy of one row says how much the response varies while that stimulus stays the same. The
 # average over stimuli is the **noise entropy**:
 #
 # $$H[x \mid s] = -\sum_s p(s) \sum_x p(x \mid s) \log_2 p(x \mid s).$$
+#
+# As in lesson 1, we call $p(s)$ the **prior**, since it is what we know before any response.
+#
+# **Worked example.** A small neuron always responds "low" to a short tone, and flips a coin for a
+# long one. Its noise entropy is $0.75 \times 0 + 0.25 \times 1 = 0.25$ bits.
+#
+# | Stimulus | Prior | Likelihood of low | Likelihood of high | Entropy of the row |
+# |---|---|---|---|---|
+# | short | 0.75 | 1 | 0 | 0 bits |
+# | long | 0.25 | 0.5 | 0.5 | 1 bit |
+#
+# <details><summary>Hint 1</summary>
+#
+# The inner sum, with the minus sign, is something that you have already written.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# `likelihood[0]` is the first row, and `prior[0]` says how much that row counts. A plain mean would
+# count every row equally.
+#
+# </details>
 
 
 # %%
@@ -108,8 +205,12 @@ def noise_entropy(prior: np.ndarray, likelihood: np.ndarray) -> float:
 
 
 # %% [markdown]
-# Our neuron's typical level rises with the duration. The noise spreads each row over the
-# neighbouring levels, in a bell shape whose width is 0.9 levels.
+# Our neuron has six levels, and its typical level rises with the duration. The noise spreads each
+# row over the neighbouring levels, in a bell shape whose width is 0.9 levels.
+#
+# The figure also shows $p(x)$, how often each level occurs over all trials. To get it, multiply
+# each row by its prior and add up the rows, which Python writes as `prior @ table`. The entropy of
+# $p(x)$ is the **response entropy**, $H[x]$.
 
 # %%
 NOISE_WIDTH = 0.9
@@ -140,26 +241,82 @@ def a_noisy_neuron():
 
 
 # %% [markdown]
-# Over all trials the response has 2.17 bits of entropy. But 1.51 bits would be there even if you
-# knew the stimulus. Most of this neuron's variability says nothing about the world.
+# The bright band shows that longer tones give higher levels, and its blur is the noise. Low levels
+# are the most common, because short tones are. Over all trials the response has 2.17 bits of
+# entropy. But 1.51 bits would be there even if you knew the stimulus. Most of this neuron's
+# variability says nothing about the world.
 #
-# ## 3. Mutual information: how much does a response tell?
+# ## 3. Mutual information: how much does a response tell? (30 minutes)
 #
 # What is left after the noise is the **mutual information** between stimulus and response. It is
-# symmetric, so it is also the uncertainty about the stimulus that a response removes:
+# "mutual" because it is the same in both directions, so it is also the uncertainty about the
+# stimulus that a response removes:
 #
 # $$I[s; x] = H[x] - H[x \mid s] = H[s] - H[s \mid x].$$
 #
-# Here $H[s \mid x]$ is the entropy of the posterior $p(s \mid x)$, averaged over responses.
+# Here $H[s \mid x]$ is the uncertainty that remains. After a response, Bayes' rule gives the
+# **posterior** $p(s \mid x)$, the new probability of each stimulus. $H[s \mid x]$ is its entropy,
+# averaged over responses.
 #
-# Everything follows from the **joint** table $p(s, x) = p(s)\, p(x \mid s)$, which is what you get
-# by counting pairs in an experiment. Summing over one variable gives the distribution of the other,
-# called its marginal. Written with these,
+# One table holds everything that we need. The **joint** probability $p(s, x) = p(s)\, p(x \mid s)$
+# says how often stimulus $s$ and response $x$ occur together, and the whole table sums to 1. Its
+# row totals are $p(s)$ and its column totals are $p(x)$. They are called the **marginals**, since
+# they are written in the table's margins. With these,
 #
 # $$I[s; x] = \sum_{s, x} p(s, x) \log_2 \frac{p(s, x)}{p(s)\, p(x)}.$$
 #
-# So the information is zero exactly when stimulus and response are independent. It is never
-# negative, and never more than $H[s]$ or $H[x]$. Use whichever form you like.
+# Stimulus and response are **independent** if $p(s, x) = p(s)\, p(x)$ for every pair. Then every
+# ratio is 1, and the information is 0. Otherwise it is positive, but never more than $H[s]$ or
+# $H[x]$.
+#
+# **Worked example.** This is the joint table of the small neuron from section 2.
+#
+# | | low | high | $p(s)$ |
+# |---|---|---|---|
+# | short | 0.75 | 0 | 0.75 |
+# | long | 0.125 | 0.125 | 0.25 |
+# | $p(x)$ | 0.875 | 0.125 | 1 |
+#
+# For the pair (long, high), the ratio is $0.125 / (0.25 \times 0.125) = 4$, so its term is
+# $0.125 \times 2 = 0.25$. The pair (short, low) adds 0.145, (long, low) adds $-0.101$, and the
+# empty pair adds nothing. The total is 0.294 bits. The first formula agrees: the bottom row has an
+# entropy of 0.544 bits, and the noise took 0.25 of them.
+#
+# **Predict.** We make our six-level neuron much noisier. What happens in the skewed world?
+#
+# - [ ] Its response entropy and its information both fall.
+#   > The information falls. But noise scatters the responses over more levels, which makes them
+#   > harder to guess.
+# - [ ] Both rise.
+#   > The responses do become more varied, but the added variety has nothing to do with the
+#   > stimulus.
+# - [x] Its response entropy rises, and its information falls.
+#   > Noise adds a little to the response entropy and much more to the noise entropy, so the gap
+#   > between them closes.
+
+# %% [markdown]
+# Build the information from whichever formula you like.
+#
+# <details><summary>Hint 1</summary>
+#
+# Find the marginals first. `table.sum(axis=1)` gives a total for each row, and `table.sum(axis=0)`
+# gives one for each column.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# For the sum over pairs, loop over the rows and then over the columns. Which pairs must you skip,
+# as you did in `entropy`?
+#
+# </details>
+#
+# <details><summary>Hint 3</summary>
+#
+# To use `noise_entropy` instead, you need likelihoods, whose rows each sum to 1. The rows of the
+# joint table do not, and a row of zeros cannot be made to.
+#
+# </details>
 
 
 # %%
@@ -176,37 +333,75 @@ def mutual_information(joint: np.ndarray) -> float:
     raise NotImplementedError
 
 
+# %% [markdown]
+# **Explore.** The next figure runs your three functions each time you move a slider. Widen the
+# noise, and watch the band blur while the dotted line moves along the curves. At about what width
+# has the information fallen to a tenth of a bit? Then make the noise as narrow as you can, and try
+# the uniform world. Why does the information stay short of that world's 3 bits?
+
+
 # %%
 @figure(
-    alt="Three curves against the width of the noise. Noise entropy climbs steeply, response "
-    "entropy rises a little, and mutual information falls from about 2 bits to near zero."
+    alt="Left: the neuron's table of likelihoods. Right: its response entropy, noise entropy and "
+    "mutual information, against the width of the noise.",
+    width=Slider("Noise width (levels)", [0.2, 0.3, 0.5, 0.7, 0.9, 1.5, 2, 3, 5, 10]),
+    world=Slider("World", ["skewed", "uniform"]),
 )
-def information_against_noise():
-    widths = np.geomspace(0.2, 10, 41)
-    tables = [noisy_neuron(width) for width in widths]
-    total = [entropy(SKEWED_WORLD @ table) for table in tables]
-    noise = [noise_entropy(SKEWED_WORLD, table) for table in tables]
-    information = [mutual_information(np.diag(SKEWED_WORLD) @ table) for table in tables]
-    plots.information_against_noise(widths, total, noise, information, NOISE_WIDTH)
+def information_against_noise(width=0.9, world="skewed"):
+    prior = {"skewed": SKEWED_WORLD, "uniform": UNIFORM_WORLD}[world]
+    widths = np.union1d(np.geomspace(0.2, 10, 41), [width])
+    tables = [noisy_neuron(each) for each in widths]
+    total = [entropy(prior @ table) for table in tables]
+    noise = [noise_entropy(prior, table) for table in tables]
+    # np.diag(prior) @ table multiplies each row by its prior, which gives the joint table.
+    information = [mutual_information(np.diag(prior) @ table) for table in tables]
+    plots.information_against_noise(noisy_neuron(width), width, widths, total, noise, information)
 
 
 # %% [markdown]
 # The information is the gap between the other two curves. With little noise, nearly all of the
-# response entropy is information. With a lot, the neuron uses its six levels almost equally and
-# comes close to the largest possible entropy, $\log_2 6 = 2.58$ bits. Yet it tells almost nothing.
-# A varied response is necessary for a good code, but it is not enough.
+# response entropy is information. Even then, six levels cannot carry more than $\log_2 6 = 2.58$
+# bits, however much the world has to tell.
 #
-# ## 4. Information as a change of belief
+# In the skewed world, the information passes a tenth of a bit between widths of 2 and 3. With still
+# more noise the neuron uses its levels almost equally, and comes close to the largest possible
+# entropy. Yet it tells almost nothing. A good code needs varied responses, but variety is not
+# enough.
+#
+# ## 4. Information as a change of belief (35 minutes)
 #
 # Before the response, your belief about the stimulus is the prior. Afterwards it is the posterior.
-# The **Kullback–Leibler (KL) divergence** measures how far a belief has moved, from $p$ to $q$:
+# The **Kullback–Leibler (KL) divergence** measures how far a belief has moved, from old
+# probabilities $p$ to new ones $q$:
 #
 # $$D[q \,\|\, p] = \sum_s q(s) \log_2 \frac{q(s)}{p(s)}.$$
 #
-# It is zero when the two agree and positive otherwise. It is not a true distance, because swapping
-# $q$ and $p$ usually changes it. Mutual information is the average move that a response causes:
+# It is zero when the two agree, and positive otherwise. Mutual information is the average move that
+# a response causes:
 #
 # $$I[s; x] = \sum_x p(x)\, D\big[\, p(s \mid x) \,\|\, p(s) \,\big].$$
+#
+# **Worked example.** Your belief moves from $p = (0.5, 0.5)$ to $q = (0.75, 0.25)$. The ratios are
+# 1.5 and 0.5, and their logarithms are 0.585 and $-1$. So
+# $D = 0.75 \times 0.585 + 0.25 \times (-1) = 0.189$ bits. Moving back, from $q$ to $p$, gives 0.208
+# bits. The order matters, which is why $D$ is not called a distance.
+#
+# Build the divergence from the formula. Only an exact 0 rules an outcome out. A tiny probability is
+# still a possibility, so do not round it, and do not add anything to it.
+#
+# <details><summary>Hint 1</summary>
+#
+# Each outcome is one of three kinds: `q` is zero; `q` is above zero but `p` is zero; or both are
+# above zero. The docstring says what to do with the first two.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# An outcome where both are zero is of the first kind, so look at `q` before you look at `p`. One
+# outcome of the second kind settles the whole answer.
+#
+# </details>
 
 
 # %%
@@ -249,9 +444,10 @@ def three_views_of_information():
 
 
 # %% [markdown]
-# All three views give 0.6585 bits, out of the 2.38 bits there are to know. The first is a decoder's
-# view, the second an experimenter's, who repeats a stimulus to measure the noise. The third shows
-# that responses are not equally informative.
+# All three views give 0.6585 bits, out of the 2.38 bits there are to know. The first is the view of
+# someone who reads the response and must guess the stimulus. The second is that of an experimenter,
+# who repeats a stimulus to measure the noise. The third takes the responses one at a time, and the
+# right-hand panel shows that they are not equally informative.
 #
 # ### Written question 1 (2 points)
 #
@@ -263,26 +459,186 @@ def three_views_of_information():
 # *Write your answer here.*
 
 # %% [markdown]
-# ## 5. The best tuning curve for one neuron
+# ## 5. Measuring information in an experiment (25 minutes)
 #
-# Take a neuron with $L$ response levels and no noise. Then $H[x \mid s] = 0$, and the information
-# is the response entropy. That is largest when every level is used equally often. For a continuous
-# stimulus, the rising tuning curve that does this is the cumulative distribution:
+# So far we have known the true probabilities. An experimenter has only a list of $N$ trials, each
+# with a stimulus and a response. The obvious plan is to count how often each pair occurs, divide by
+# $N$, and treat the result as the joint table. We call the information in that table the **counted
+# information**.
 #
-# $$u(s) = F(s) = P(S \le s).$$
+# Before trusting a method, try it where you know the answer. Our control is a *deaf* neuron, which
+# ignores the tone and picks one of its six levels at random. Its true information is exactly 0.
 #
-# Cut the range of $u$, from 0 to 1, into $L$ equal parts, and each holds the same share of the
-# stimuli. This is **histogram equalisation**. Laughlin (1981) measured contrasts in natural scenes,
-# and found that the responses of a class of interneurons in the fly's eye follow their cumulative
-# distribution closely.
+# **Predict.** We record 100 trials from the deaf neuron and find the counted information. We repeat
+# that experiment many times. What do we get?
 #
-# We estimate $F$ from $n$ trials by ranking them. Ties need care: a tuning curve is a function of
-# the stimulus, so equal stimuli must get equal responses. Give each tied group the middle of the
-# range that it covers, its **midrank**:
+# - [ ] Exactly 0 every time.
+#   > The true table gives 0. But 100 trials never fill its 48 entries in exactly the true
+#   > proportions.
+# - [ ] Values scattered on both sides of 0, which average to 0.
+#   > Many errors do cancel like this. But no table has negative information, so these errors
+#   > cannot.
+# - [x] Values above 0, which average about a quarter of a bit.
+#   > Chance makes some pairs too common and others too rare, and the formula takes both for signs
+#   > of dependence.
+
+# %% [markdown]
+# The next cell simulates an experiment in the skewed world, counts its pairs, and gives the table
+# to your `mutual_information`. The figure repeats that 200 times for each number of trials, for the
+# deaf neuron and for the *hearing* neuron of section 2.
+
+
+# %%
+def simulate_pairs(neuron, n_trials, rng):
+    """The category and the response level on each trial, for the "hearing" or "deaf" neuron."""
+    table = {"hearing": noisy_neuron(NOISE_WIDTH), "deaf": np.full((8, 6), 1 / 6)}[neuron]
+    joint = np.diag(SKEWED_WORLD) @ table
+    entries = rng.choice(joint.size, n_trials, p=joint.ravel())
+    return np.unravel_index(entries, joint.shape)
+
+
+def count_pairs(categories, levels):
+    """The number of trials with each category (row) and level (column). Both count from 0."""
+    tallies = np.zeros((np.max(categories) + 1, np.max(levels) + 1), dtype=int)
+    np.add.at(tallies, (categories, levels), 1)
+    return tallies
+
+
+def counted_information(categories, levels):
+    return mutual_information(count_pairs(categories, levels) / len(levels))
+
+
+# %%
+@figure(
+    alt="Left: the tally of each pair in 100 trials of the deaf neuron. Right: the counted "
+    "information of the deaf and the hearing neuron against the number of trials, with the true "
+    "values."
+)
+def information_from_few_trials():
+    rng = np.random.default_rng(0)
+    sizes = [30, 100, 300, 1000]
+    truths = {
+        "hearing": mutual_information(np.diag(SKEWED_WORLD) @ noisy_neuron(NOISE_WIDTH)),
+        "deaf": 0.0,
+    }
+    estimates = {neuron: [] for neuron in truths}
+    print("Mean counted information, in bits")
+    for n_trials in sizes:
+        for neuron in truths:
+            experiments = [simulate_pairs(neuron, n_trials, rng) for _ in range(200)]
+            estimates[neuron].append([counted_information(*pairs) for pairs in experiments])
+        deaf, hearing = np.mean(estimates["deaf"][-1]), np.mean(estimates["hearing"][-1])
+        print(f"{n_trials:5} trials: deaf {deaf:.2f}, hearing {hearing:.2f}")
+    example = count_pairs(*simulate_pairs("deaf", 100, rng))
+    plots.counting_bias(example, sizes, estimates, truths)
+
+
+# %% [markdown]
+# Look at the rare categories in the table on the left. Each occurred only a few times, so it seems
+# to favour a few levels, purely by chance. The formula takes this for tuning. With 100 trials, a
+# neuron that hears nothing is credited with about 0.27 bits, and with 30 trials it seems to tell as
+# much as the hearing neuron really does.
 #
-# $$u_i = \frac{\#\{j : s_j < s_i\} + \tfrac12\, \#\{j : s_j = s_i\}}{n}.$$
+# An error that does not average away over repeated experiments is a **bias**. Counted information
+# is biased upwards, for the hearing neuron too. The bias shrinks as the trials fill the table: once
+# each entry holds several, ten times the trials leave about a tenth of the bias (Panzeri and
+# colleagues, 2007).
 #
-# The sign $\#$ means "the number of", and $j$ runs over all trials, including $i$.
+# With a real neuron we do not know the truth, but we can make a deaf control from its own data.
+# **Shuffle** the responses: put them in a random order, while the stimuli stay in place. Each
+# stimulus and each level is as common as before, but any link between them is broken. Whatever
+# information we count in shuffled data is due to chance.
+#
+# **Explore.** The next figure shows one experiment and 200 shuffles of it. Does the deaf neuron
+# stand out from its shuffles at any number of trials? How many trials does the hearing neuron need
+# to stand well clear of its own? The title subtracts the mean of the shuffles. Compare the result
+# with the true values, 0 and 0.66 bits.
+
+
+# %%
+@figure(
+    alt="A histogram of the information in 200 shuffles of one experiment with 100 trials, centred "
+    "near a quarter of a bit. The hearing neuron's unshuffled value lies far to its right.",
+    n_trials=Slider("Trials", [20, 30, 50, 100, 300, 1000]),
+    neuron=Slider("Neuron", ["hearing", "deaf"]),
+)
+def shuffling_the_responses(n_trials=100, neuron="hearing"):
+    rng = np.random.default_rng(1)
+    categories, levels = simulate_pairs(neuron, n_trials, rng)
+    counted = counted_information(categories, levels)
+    shuffled = [counted_information(categories, rng.permutation(levels)) for _ in range(200)]
+    plots.shuffles(counted, shuffled, neuron, n_trials)
+
+
+# %% [markdown]
+# The deaf neuron's value lies among its shuffles, so we would rightly claim nothing for it. With 30
+# trials it is near their upper edge, as will sometimes happen by chance. With 100 trials, the
+# hearing neuron's lies beyond all 200, so chance is a poor explanation. Lesson 5 turns this
+# comparison into a statistical test.
+#
+# Subtracting the mean of the shuffles removes the deaf neuron's bias, but it is only a rough
+# correction. For the hearing neuron it takes away too much: over many experiments of 100 trials,
+# the counted information averages about 0.8 bits and the corrected value about 0.57, on either side
+# of the true 0.66. When you read a number of bits in a paper, ask how many trials filled how large
+# a table, and what a shuffle gave.
+#
+# ## 6. The best tuning curve for one neuron (45 minutes)
+#
+# We can now return to Barlow's question. A **tuning curve** gives a neuron's response to each
+# stimulus. Which curve tells the most? Take a neuron with $L$ response levels and no noise. Then
+# $H[x \mid s] = 0$, and the information is the response entropy. From section 1, that is largest
+# when every level is used equally often.
+#
+# Let the duration now vary continuously. Its **cumulative distribution** $F(s)$ is the share of all
+# stimuli that are no longer than $s$. It rises from 0 to 1, and is steepest where stimuli are most
+# common. Suppose that the neuron's response, on a scale from 0 to 1, is
+#
+# $$u = F(s).$$
+#
+# The shortest quarter of the tones then give responses from 0 to 0.25, the next quarter from 0.25
+# to 0.5, and so on. Cut the range of $u$ into $L$ equal levels, and each is used equally often.
+# This is **histogram equalisation**. Laughlin (1981) measured contrasts, which are relative
+# differences in brightness, in natural scenes. He found that the responses of one class of neurons
+# in the fly's eye follow their cumulative distribution closely.
+#
+# We estimate $F$ from $N$ trials by ranking them. Ties need care, since a tuning curve must give
+# equal responses to equal stimuli. We give each tied group the middle of the range that it covers,
+# its **midrank**. For trial $i$,
+#
+# $$u_i = \frac{\#\{j : s_j < s_i\} + \tfrac12\, \#\{j : s_j = s_i\}}{N}.$$
+#
+# Read $\#\{j : s_j < s_i\}$ as "the number of trials $j$ whose stimulus is smaller than that of
+# trial $i$". Here $j$ runs over all the trials, including $i$.
+#
+# **Worked example.** Four trials have durations of 0.7, 0.2, 0.7 and 0.4 s.
+#
+# | Duration | Smaller | Equal | Response |
+# |---|---|---|---|
+# | 0.7 | 2 | 2 | (2 + 1) / 4 = 0.75 |
+# | 0.2 | 0 | 1 | (0 + 0.5) / 4 = 0.125 |
+# | 0.7 | 2 | 2 | (2 + 1) / 4 = 0.75 |
+# | 0.4 | 1 | 1 | (1 + 0.5) / 4 = 0.375 |
+#
+# <details><summary>Hint 1</summary>
+#
+# Fill in the table one row at a time. You need not sort anything, and the responses must stay in
+# the order of the trials.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# Comparing an array with a number, as in `a < 3`, gives an array of `True` and `False`. Its sum is
+# the number of `True`s.
+#
+# </details>
+#
+# <details><summary>Hint 3</summary>
+#
+# If every response is 0 when the stimuli are integers, look at the array that holds your results.
+# `np.zeros_like` copies the integer type, and an integer array drops fractions.
+#
+# </details>
 
 
 # %%
@@ -302,8 +658,9 @@ def equalise(stimuli: np.ndarray) -> np.ndarray:
 
 
 # %% [markdown]
-# We try it on continuous durations, most of them short. The rival is a linear tuning curve that
-# spreads the same eight levels evenly from 0 to 3 s.
+# We try it on continuous durations, most of them short. They are *log-normal*, which means that
+# their logarithms follow a bell curve. The rival is a linear tuning curve, which spreads the same
+# eight levels evenly from 0 to 3 s.
 
 # %%
 SHORTEST, LONGEST = 0.05, 3.0  # seconds
@@ -316,9 +673,9 @@ def draw_durations(n_trials, rng):
     return durations[(durations > SHORTEST) & (durations < LONGEST)]
 
 
-def to_levels(responses):
-    """Responses between 0 and 1, as whole levels from 0 to N_LEVELS - 1."""
-    return np.digitize(responses, np.arange(1, N_LEVELS) / N_LEVELS)
+def to_levels(responses, n_levels=N_LEVELS):
+    """Responses between 0 and 1, as whole levels from 0 to n_levels - 1."""
+    return np.digitize(responses, np.arange(1, n_levels) / n_levels)
 
 
 def level_use(levels):
@@ -344,25 +701,40 @@ def two_tuning_curves():
 # about 1.6 bits. The equalised neuron is steep where durations are common. With the same eight
 # levels it carries the full 3 bits. In exchange, it cannot tell 1 s from 3 s.
 #
-# This result assumes that noise is negligible. When the input itself is noisy, some capacity is
-# better spent on averaging the noise away. Atick and Redlich (1992) used this to explain why the
-# retina removes correlations between neighbouring points in bright light, and pools them in dim
-# light.
+# This result assumes that noise is negligible. When the input itself is noisy, it can be better to
+# average the noise away than to report every difference. Atick and Redlich (1992) used this to
+# explain why the retina signals differences between neighbouring points in bright light, and pools
+# them in dim light.
 #
-# What happens when stimuli repeat? Go back to the eight categories of the skewed world. We compare
-# midranks with breaking each tie at random, which is done here by adding a tiny jitter.
+# What happens when stimuli repeat? Go back to the eight categories of the skewed world. Midranks
+# give every trial of one category the same response, so the levels cannot be used equally. We could
+# force them to be, by breaking each tie at random.
+#
+# **Predict.** Which code will tell more about the category?
+#
+# - [x] Midranks.
+#   > They carry 2.10 bits against 1.79. The written question below asks you why.
+# - [ ] Ties broken at random.
+#   > This code has the higher response entropy, but the lower information. The written question
+#   > below asks you why.
+# - [ ] They will tell the same.
+#   > Both put the categories in the same order, yet they differ by 0.3 bits. The written question
+#   > below asks you why.
+
+# %% [markdown]
+# The next cell breaks the ties by adding a tiny random number, a *jitter*, to each stimulus. It
+# uses 1000 trials, so the bias of section 5 is small.
 
 
 # %%
 @experiment
 def two_ways_with_ties():
-    categories = np.repeat(np.arange(8.0), np.rint(1000 * SKEWED_WORLD).astype(int))
+    categories = np.repeat(np.arange(8), np.rint(1000 * SKEWED_WORLD).astype(int))
     jitter = np.random.default_rng(0).uniform(0, 0.01, len(categories))
     print(f"stimulus entropy {entropy(SKEWED_WORLD):.2f} bits")
     for name, seen in {"midranks": categories, "ties broken": categories + jitter}.items():
-        levels = to_levels(equalise(seen))
-        counts = np.histogram2d(categories, levels, bins=np.arange(N_LEVELS + 1))[0]
-        total, told = entropy(level_use(levels)), mutual_information(counts / len(levels))
+        levels = to_levels(equalise(seen.astype(float)))
+        total, told = entropy(level_use(levels)), counted_information(categories, levels)
         print(f"{name:12} response entropy {total:.2f} bits, information {told:.2f} bits")
 
 
@@ -380,21 +752,35 @@ def two_ways_with_ties():
 # *Write your answer here.*
 
 # %% [markdown]
-# ## 6. Sparse codes: few neurons active at a time
+# ## 7. Sparse codes: few neurons active at a time (40 minutes)
 #
-# A population can save spikes in another way. Let each neuron stand for one pattern, called an
-# **atom**. The atoms are the columns of a **dictionary** $\Phi$. The population describes a signal
-# $\mathbf y$ as a weighted sum of atoms, $\Phi \mathbf v$, where the weights $\mathbf v$ are the
-# neurons' activities. (Think of a negative weight as the activity of a partner with the opposite
-# preference.) The code is **sparse** if most of the weights are zero.
+# A population of neurons can save spikes in another way. Think of a **signal** $\mathbf y$, such as
+# the brightness along a line across an image. It is a list of numbers, called **samples**, one for
+# each point on the line. Let each neuron stand for one pattern of samples, called an **atom**. The
+# neuron's activity is its **weight**: how much of its atom to use. (Think of a negative weight as
+# the activity of a partner with the opposite pattern.)
 #
-# Olshausen and Field (1996) learned a dictionary that codes patches of natural images sparsely. Its
-# atoms came out localised and oriented, like the receptive fields of simple cells in the primary
-# visual cortex. We keep the dictionary fixed, and ask only how to find the weights.
+# The atoms are the columns of a table, or *matrix*, called the **dictionary** $\Phi$. Multiply each
+# atom by its weight and add them up, and you have the population's **reconstruction** of the
+# signal. This sum is the **matrix product** $\Phi \mathbf v$, where $\mathbf v$ lists the weights.
+# Python writes it `dictionary @ weights`.
 #
-# Ours has 96 bumps, of three widths and unit length, for a signal of 64 samples. With more atoms
-# than samples it is **overcomplete**: many sets of weights give the same sum. The signal is made
-# from just three atoms, plus noise.
+# **Worked example.** Take signals of two samples, and the three atoms $(1, 0)$, $(0, 1)$ and
+# $(1, 1)$. The weights $(1, 0, 2)$ use the first atom once and the third twice:
+#
+# $$\Phi \mathbf v = \begin{pmatrix} 1 & 0 & 1 \\ 0 & 1 & 1 \end{pmatrix} \begin{pmatrix} 1 \\ 0 \\ 2 \end{pmatrix} = 1 \begin{pmatrix} 1 \\ 0 \end{pmatrix} + 0 \begin{pmatrix} 0 \\ 1 \end{pmatrix} + 2 \begin{pmatrix} 1 \\ 1 \end{pmatrix} = \begin{pmatrix} 3 \\ 2 \end{pmatrix}.$$
+#
+# The weights $(3, 2, 0)$ and $(2, 1, 1)$ give the same signal. A dictionary with more atoms than
+# samples is **overcomplete**: it offers many descriptions, so the population can choose a cheap
+# one. A code is **sparse** if most of its weights are zero, and **dense** otherwise.
+#
+# Olshausen and Field (1996) let a computer learn a dictionary that codes patches of natural images
+# sparsely. Its atoms came out as small, tilted stripes, much like the patterns that drive neurons
+# in the primary visual cortex. We keep the dictionary fixed, and ask only how to find the weights.
+#
+# Ours has 96 bumps of three widths, for a signal of 64 samples. Every atom is scaled to a length of
+# 1, where the **length** of a vector is the square root of the sum of its squares. The signal is
+# made from just three atoms, plus noise.
 
 # %%
 TRUE_WEIGHTS = np.zeros(96)
@@ -427,14 +813,36 @@ def dictionary_and_signal():
 
 
 # %% [markdown]
-# To choose among the many descriptions, put a price $\lambda$ on activity, and minimise
+# Each column on the left is one bump, seen from above. The population is given only the dots on the
+# right, and is not told which three atoms made them. To choose among the many descriptions, we
+# charge a **penalty** $\lambda$ for each unit of activity, and look for the weights with the lowest
+# **cost**:
 #
 # $$C(\mathbf v) = \tfrac12 \lVert \mathbf y - \Phi \mathbf v \rVert^2 + \lambda \lVert \mathbf v \rVert_1 .$$
 #
-# The first norm is the Euclidean length, so its square is the sum of squared errors. The second is
-# $\lVert \mathbf v \rVert_1 = \sum_d \lvert v_d \rvert$. Statisticians call this problem the
-# **lasso** (Tibshirani, 1996). Keep the $\tfrac12$: leaving it out has the same effect on the best
-# weights as halving $\lambda$.
+# The difference $\mathbf y - \Phi \mathbf v$ is the **residual**, the part of the signal that is
+# left unexplained. Double bars mean length, so the first term is half the sum of the squared
+# residuals. We call it the **misfit**. With a small 1, the bars mean the sum of the absolute
+# values, so $\lVert \mathbf v \rVert_1$ is the total activity. Statisticians call this problem the
+# **lasso** (Tibshirani, 1996).
+#
+# **Worked example.** With the three atoms above, let $\mathbf y = (3, 2)$, $\mathbf v = (1, -1, 1)$
+# and $\lambda = 0.5$. The reconstruction is $(2, 0)$, so the residual is $(1, 2)$ and the misfit is
+# $(1 + 4) / 2 = 2.5$. The total activity is 3. The cost is $2.5 + 0.5 \times 3 = 4$.
+#
+# <details><summary>Hint 1</summary>
+#
+# Follow the worked example, with one line for each of the reconstruction, the residual, the misfit
+# and the total activity.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# Use `@` for the matrix product, since `*` multiplies entry by entry. The residual should have one
+# entry for each sample. `np.abs` gives absolute values.
+#
+# </details>
 
 
 # %%
@@ -458,12 +866,31 @@ def sparse_cost(
 # %% [markdown]
 # ### Why this cost gives exact zeros
 #
-# Start with one sample $z$ and one atom equal to 1. The cost is
-# $\tfrac12 (z - v)^2 + \theta \lvert v \rvert$, with price $\theta$. As $v$ leaves zero, the misfit
-# falls at a rate of at most $\lvert z \rvert$, while the price rises at the rate $\theta$. So it
-# pays to be active only if $\lvert z \rvert > \theta$. The best weight is the **soft threshold**:
+# Start with the smallest case: a signal that is one number $z$, one atom equal to 1, and a penalty
+# $\theta$. The cost of a weight $v$ is $\tfrac12 (z - v)^2 + \theta \lvert v \rvert$. The first
+# small step of $v$ towards $z$ saves misfit at a rate of $\lvert z \rvert$, and is charged at a
+# rate of $\theta$. So it pays to be active only if $\lvert z \rvert > \theta$. Even then, it pays
+# to go on only until the residual is down to $\theta$. The best weight is the **soft threshold** of
+# $z$:
 #
 # $$S_\theta(z) = \begin{cases} z - \theta & \text{if } z > \theta, \\ 0 & \text{if } \lvert z \rvert \le \theta, \\ z + \theta & \text{if } z < -\theta. \end{cases}$$
+#
+# **Worked example.** With $\theta = 1$, the values $2.5$, $0.6$ and $-2$ *shrink* to $1.5$, $0$ and
+# $-1$.
+#
+# <details><summary>Hint 1</summary>
+#
+# An `if` cannot test a whole array at once. Loop over the values, or choose entry by entry with
+# `np.where(condition, if_true, if_false)`.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# Put the results in a new array. After `result = values`, both names mean the same array, so
+# changing one would change your argument.
+#
+# </details>
 
 
 # %%
@@ -498,24 +925,67 @@ def one_weight_at_a_time():
 # %% [markdown]
 # Each marker is placed by your `soft_threshold`, and should sit at the bottom of a curve from your
 # `sparse_cost`. The absolute value puts a corner at zero, which traps the weight for a weak input.
-# A strong input escapes, but its weight is still $\theta$ too small.
+# A strong input escapes, but its weight is still $\theta$ smaller than the input.
 #
-# ## 7. Finding the weights with ISTA
+# ## 8. Finding the weights, step by step (50 minutes)
 #
-# Real atoms overlap, so the best weight for one depends on all the others. The **iterative
-# shrinkage-thresholding algorithm** (ISTA; Daubechies, Defrise and De Mol, 2004) starts from
-# $\mathbf v = \mathbf 0$ and repeats two moves. It steps down the gradient of the misfit, and then
-# it shrinks every weight:
+# Real atoms overlap, so the best weight for one depends on all the others, and no simple formula
+# gives them. We have to search.
 #
-# $$\mathbf z = \mathbf v + \eta\, \Phi^\top (\mathbf y - \Phi \mathbf v), \qquad \mathbf v \leftarrow S_{\eta \lambda}(\mathbf z).$$
+# **Going downhill.** Picture the misfit as a landscape, in which your position is the set of
+# weights and your height is their misfit. In fog you cannot see the lowest point, but you can feel
+# the slope under your feet. So you take a small step downhill, feel again, and repeat. The list of
+# slopes, one for each weight, is the **gradient**. It points uphill, and stepping against it is
+# **gradient descent**.
 #
-# Each neuron is driven by the part of the signal that is still unexplained and that looks like its
-# own atom. The step size is $\eta = 1 / \lVert \Phi \rVert_2^2$. Here $\lVert \Phi \rVert_2$ is the
-# **spectral norm**, or largest singular value: the most that $\Phi$ can stretch a vector. With this
-# step the cost never rises. Look up the `ord` argument of `np.linalg.norm`.
+# For our misfit, the downhill direction has a simple meaning. Multiply one atom by the residual,
+# sample by sample, and add up. This *match* is positive if the unexplained part of the signal looks
+# like that atom, and then the atom's weight should grow. All the matches together are
+# $\Phi^\top (\mathbf y - \Phi \mathbf v)$. Here $\Phi^\top$ is the **transpose** of $\Phi$, with
+# its rows and columns swapped, which Python writes `dictionary.T`.
 #
-# The figures take many thousands of steps. Find $\eta$ once, loop over the steps only, and let
-# numpy do the matrix products.
+# **How long a step?** Too short a step wastes time, and too long a step overshoots the bottom. The
+# safe size depends on how strongly the weights affect the reconstruction. Think of $\Phi$ as an
+# amplifier that takes in weights and gives out a signal. It amplifies some combinations of weights
+# strongly, as when overlapping atoms add up, and others hardly at all. Its **singular values** are
+# these amplification factors, one for each of a set of basic combinations. The largest, written
+# $\lVert \Phi \rVert_2$, is the most that $\Phi$ can multiply the length of any vector by. With a
+# **step size** of $\eta = 1 / \lVert \Phi \rVert_2^2$, the cost never rises.
+#
+# **The algorithm.** The *iterative shrinkage-thresholding algorithm*, or **ISTA** (Daubechies,
+# Defrise and De Mol, 2004), starts with every weight at zero. Each step has two moves. It goes
+# downhill on the misfit, and then shrinks every weight to pay the penalty:
+#
+# $$\mathbf z = \mathbf v + \eta\, \Phi^\top (\mathbf y - \Phi \mathbf v), \qquad \text{new } \mathbf v = S_{\eta \lambda}(\mathbf z).$$
+#
+# **Worked example.** Take the atoms $(2, 0)$ and $(0, 1)$. This dictionary doubles the first weight
+# and leaves the second alone, so its singular values are 2 and 1, and $\eta = 1/4$. Let
+# $\mathbf y = (4, 3)$ and $\lambda = 1$, so that each step shrinks by $\eta \lambda = 0.25$.
+#
+# | Step | Old $\mathbf v$ | Residual | Matches | $\mathbf z$ | New $\mathbf v$ |
+# |---|---|---|---|---|---|
+# | 1 | (0, 0) | (4, 3) | (8, 3) | (2, 0.75) | (1.75, 0.5) |
+# | 2 | (1.75, 0.5) | (0.5, 2.5) | (1, 2.5) | (2, 1.125) | (1.75, 0.875) |
+#
+# <details><summary>Hint 1</summary>
+#
+# Before the loop, find the step size and make one zero for each atom. `np.linalg.norm(matrix, 2)`
+# is a matrix's largest singular value. Without the `2` it gives something else.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# Each pass of the loop is one row of the table, and each column is one line of code. Two of those
+# lines need `@`, and the last calls a function that you have written.
+#
+# </details>
+#
+# <details><summary>Hint 3</summary>
+#
+# Try the worked example in a new cell. If your first step gives (1, 0), look at how far you shrink.
+#
+# </details>
 
 
 # %%
@@ -538,11 +1008,58 @@ def ista(dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: in
 
 
 # %% [markdown]
-# The natural rival is least squares, which puts no price on activity. Of all the best fits, it
-# takes the one with the shortest weight vector. But our atoms are so alike that some patterns can
-# be made only by cancelling huge weights against each other. So we also try **truncated** least
-# squares, which ignores the directions whose singular value is under a thousandth of the largest.
-# It keeps 34 of the 64. We call a weight active if its size is over 0.05.
+# With only two atoms we can draw the landscape. Each grey line in the next figure joins weights of
+# equal cost, like a contour on a map. The lines come from your `sparse_cost`, and the path from
+# your `ista`.
+#
+# **Explore.** Go back to 0 steps, and add them one at a time. Why do they get shorter? Then, with
+# 20 steps, raise the penalty from 0. At what penalty does the second neuron fall silent? And the
+# first?
+
+
+# %%
+@figure(
+    alt="Oval contours of the cost of two weights. A path starts at zero, takes one long step "
+    "towards the middle, and then ever shorter steps to the lowest point.",
+    n_steps=Slider("Steps", range(21)),
+    penalty=Slider("Penalty", [0.0, 0.3, 0.6, 0.9, 1.2, 1.5, 1.8, 2.1]),
+)
+def walking_downhill(n_steps=10, penalty=0.3):
+    atoms = np.array([[1.0, 0.5], [0.0, 0.866]])  # two overlapping atoms, each of length 1
+    signal = np.array([2.0, 0.6])
+    grid = np.linspace(-0.5, 2.5, 31)
+    costs = [
+        [sparse_cost(atoms, signal, np.array([first, second]), penalty) for first in grid]
+        for second in grid
+    ]
+    path = np.array([ista(atoms, signal, penalty, steps) for steps in range(n_steps + 1)])
+    plots.descent(grid, costs, path, penalty)
+
+
+# %% [markdown]
+# The steps shorten because the ground flattens near the bottom. A higher penalty draws the lowest
+# point towards zero. By 1.2 it lies on the line where the second weight is exactly 0, and one
+# neuron describes the signal alone. At 2.1 no activity is worth its penalty, and both are silent.
+#
+# Now for the signal of 64 samples. The natural rival is **least squares**, which minimises the
+# misfit and charges no penalty. Of all the best fits, it takes the one with the shortest vector of
+# weights. It will use even the combinations of weights that $\Phi$ hardly amplifies, and those need
+# huge weights to have any effect. So we also try **truncated** least squares, which ignores a
+# combination if its singular value is under a thousandth of the largest. That keeps 34 of the 64.
+#
+# **Predict.** All three methods see only the noisy signal. Whose reconstruction will be closest to
+# the *clean* one?
+#
+# - [ ] Least squares.
+#   > It is closest to the noisy signal, but only because it copies the noise too.
+# - [ ] Truncated least squares.
+#   > It drops the most jagged part of the noise, but still copies the rest.
+# - [x] The sparse code from ISTA.
+#   > Fitting the noise would take many small weights, and none is worth its penalty.
+
+# %% [markdown]
+# We run ISTA for 1000 steps, and call a neuron **active** if the size of its weight is over 0.05.
+# The *distance* between two signals is the length of their difference.
 
 
 # %%
@@ -552,39 +1069,44 @@ def n_active(weights):
 
 # %%
 @figure(
-    alt="Two stem plots of 96 weights, with crosses at the three true ones. Truncated least squares "
-    "spreads weight over most atoms. ISTA uses a few, mostly near the true ones."
+    alt="Three columns, for least squares, truncated least squares and ISTA. Above are each code's "
+    "96 weights, with crosses at the three true ones. Below is its reconstruction, with the clean "
+    "signal and the noisy samples."
 )
 def dense_and_sparse_codes():
     atoms, clean, noisy = sparse_problem(seed=4)
     codes = {
         "least squares": np.linalg.pinv(atoms) @ noisy,
         "truncated": np.linalg.pinv(atoms, rtol=1e-3) @ noisy,
-        "ISTA": np.asarray(ista(atoms, noisy, PENALTY, 3000)),
+        "ISTA": np.asarray(ista(atoms, noisy, PENALTY, 1000)),
     }
-    plots.dense_and_sparse(codes["truncated"], codes["ISTA"], TRUE_WEIGHTS)
+    fits = {name: atoms @ code for name, code in codes.items()}
+    plots.dense_and_sparse(codes, TRUE_WEIGHTS, fits, clean, noisy)
     print("               active  largest weight  distance to noisy  distance to clean")
     for name, code in codes.items():
-        fit, largest = atoms @ code, np.abs(code).max()
-        to_noisy, to_clean = math.dist(fit, noisy), math.dist(fit, clean)
-        print(f"{name:13} {n_active(code):7} {largest:15.2g} {to_noisy:18.2f} {to_clean:18.2f}")
+        largest = np.abs(code).max()
+        to_noisy, to_clean = math.dist(fits[name], noisy), math.dist(fits[name], clean)
+        print(f"{name:13} {n_active(code):7} {largest:15,.1f} {to_noisy:18.2f} {to_clean:18.2f}")
 
 
 # %% [markdown]
-# Plain least squares reproduces the noisy signal, noise and all, with weights of over a million.
-# Truncation tames the weights, but most of the neurons are still active. ISTA uses fewer than ten,
-# nearly all at or near the three that made the signal. Those three weights are too small, partly
-# because of the shrinkage and partly because neighbours share the work.
+# Read each column from top to bottom, and mind the scales of the weights. Least squares passes
+# through every noisy dot, with weights of over a million. Truncation tames the weights, but most of
+# the neurons are still active, and the reconstruction still wiggles with the noise. ISTA uses nine
+# neurons, nearly all at or near the three that made the signal. Those three weights are too small,
+# partly because of the shrinkage and partly because neighbours share the work.
 #
 # The sparse code is the worst fit to the noisy signal and the best fit to the clean one. Fitting
-# noise is not worth the price, so it leaves most of the noise out. This works because the signal
-# really is made of a few of these atoms.
+# noise is not worth the penalty, so it leaves most of the noise out. This works because the signal
+# really is made of a few of these atoms. A sparse code, like an equalised one, is efficient only in
+# the world that it suits.
 #
-# ## 8. Has it converged?
+# ## 9. Has it converged? (advanced, 30 minutes) <!-- optional: convergence -->
 #
-# We stopped after 3,000 steps, which sounds like plenty. To find out, we compare ISTA's weights
-# with the true minimum. A problem this small can be solved exactly, by recasting it as least
-# squares with no negative weights. You need not follow how the next cell does that.
+# A search has **converged** when more steps would no longer change its answer. We stopped after
+# 1000 steps, which sounds like plenty. To find out, we compare ISTA's weights with those at the
+# true minimum of the cost. A problem this small can be solved exactly by another method, and you
+# need not follow how the next cell does it.
 
 
 # %%
@@ -599,40 +1121,104 @@ def exact_minimum(atoms, noisy):
 
 # %%
 @figure(
-    alt="Three panels. The excess cost falls steadily, to under 1% by 3,000 steps. The largest "
-    "error in a weight falls slowly, and is still about 0.5 there. The wide atoms' weights are "
-    "spread over more neighbours after 3,000 steps than at the minimum."
+    alt="Three panels. The cost above the minimum falls to about 1% by 1000 steps. The largest "
+    "error in a weight falls slowly, and is still 0.66 there. The last panel compares the weights "
+    "around the wide bump after 1000 steps with those at the minimum."
 )
 def convergence_of_ista():
     atoms, _, noisy = sparse_problem(seed=4)
     best = exact_minimum(atoms, noisy)
-    stops = [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000]
-    runs = np.array([ista(atoms, noisy, PENALTY, stop) for stop in stops])
+    stops = [1, 3, 10, 30, 100, 300, 1000]
+    runs = np.array([ista(atoms, noisy, PENALTY, stop) for stop in with_progress(stops, "Runs")])
     costs = np.array([sparse_cost(atoms, noisy, run, PENALTY) for run in runs])
     excess = 100 * (costs / sparse_cost(atoms, noisy, best, PENALTY) - 1)
     errors = np.abs(runs - best).max(axis=1)
-    plots.convergence(stops, excess, errors, runs, best, marked=stops.index(3000))
-    print(" steps  excess cost  largest weight error  active")
+    plots.convergence(stops, excess, errors, runs[-1], best)
+    print(" steps  cost above the minimum  largest weight error  active")
     for i in (-3, -2, -1):
-        print(f"{stops[i]:6} {excess[i]:11.2f}% {errors[i]:21.2f} {n_active(runs[i]):7}")
+        print(f"{stops[i]:6} {excess[i]:22.1f}% {errors[i]:21.2f} {n_active(runs[i]):7}")
     print(f"active at the minimum: {n_active(best)}")
     print(f"cosine between atoms 90 and 91: {atoms[:, 90] @ atoms[:, 91]:.3f}")
 
 
 # %% [markdown]
-# After 3,000 steps the cost is within 0.3% of its minimum, and it is tempting to call that
-# finished. But one weight is still out by almost 0.5, and eight atoms are active where the minimum
-# has five. Even the minimum does not pick out exactly the three true atoms.
+# After 1000 steps the cost is only 1.2% above its minimum, and it is tempting to call that
+# finished. But one weight is still out by 0.66, and nine neurons are active where the minimum has
+# five. Even the minimum does not pick out exactly the three true atoms.
 #
-# Check convergence in the quantity that you mean to interpret. If you need the minimum sooner, a
-# version with momentum, called FISTA, usually gets close in far fewer steps (Beck and Teboulle,
-# 2009).
+# Check convergence in the quantity that you mean to interpret. Here the weights need tens of
+# thousands of steps. A variant called FISTA, which carries some speed from each step into the next,
+# usually needs far fewer (Beck and Teboulle, 2009).
+#
+# The last printed line is a **cosine**, the match between two atoms of length 1. It is 1 if they
+# are identical, and 0 if they do not overlap.
 #
 # ### Written question 3 (2 points)
 #
 # How can the cost be so nearly right while the weights are so wrong? Use the cosine printed above.
-# A colleague stops at 3,000 steps and reports that the signal contains eight separate features.
-# Which conclusions from that run would you trust, and which would you not?
+# A colleague stops at 1000 steps and reports that the signal contains nine separate features. Which
+# conclusions from that run would you trust, and which would you not?
+
+# %% [markdown]
+# *Write your answer here.*
+
+# %% [markdown]
+# ## 10. Your own analysis (30 minutes)
+#
+# A real response does not come in levels. The experimenter measures something like a firing rate,
+# and must decide how finely to divide it. The next cell simulates such an experiment, with 400
+# trials in the uniform world.
+
+
+# %%
+def rate_experiment():
+    """The category (0 to 7) and the measured firing rate in Hz, on each of 400 trials."""
+    rng = np.random.default_rng(2)
+    categories = rng.integers(8, size=400)
+    return categories, rng.normal(20 + 4 * categories, 5)
+
+
+# %% [markdown]
+# A colleague divides the rates into 200 levels, and counts more than 2 bits. "The finer I measure,
+# the more I find," they say, "so tiny differences in this neuron's rate carry information." **Are
+# they right?** This time nobody has written the analysis for you, and there is more than one good
+# way to do it. A person will mark it.
+#
+# You can use any function in this lesson, and these:
+#
+# | Code | What it gives |
+# |---|---|
+# | `categories, rates = rate_experiment()` | the data |
+# | `to_levels(responses, 20)` | responses between 0 and 1, cut into 20 levels |
+# | `counted_information(categories, levels)` | the counted information, in bits |
+# | `rng = np.random.default_rng(0)` | a random generator |
+# | `rng.permutation(a)` | a copy of the array `a`, in a random order |
+# | `plt.plot(x, y, "o-", label="...")` | a line through your points; call it again for another line |
+# | `plt.xlabel("...")`, `plt.ylabel("...")`, `plt.legend()` | labels for the axes and the lines |
+# | `plt.xscale("log")` | an axis on which each factor of ten takes the same room |
+#
+# <details><summary>Hint 1</summary>
+#
+# Get the colleague's number first. One of your functions turns any list of values into responses
+# between 0 and 1. Then loop over several numbers of levels.
+#
+# </details>
+#
+# <details><summary>Hint 2</summary>
+#
+# What would the same analysis report for a neuron that tells nothing? Ask that separately for each
+# number of levels.
+#
+# </details>
+#
+# ### Written question 4 (4 points)
+#
+# Design an analysis that tests the colleague's claim. Make one labelled figure, which includes a
+# control. Below it, say whether the claim holds, and why. Give your own estimate of the neuron's
+# information, with the number of levels that you chose, and say what limits your trust in it.
+
+# %%
+# Write your code here.
 
 # %% [markdown]
 # *Write your answer here.*
@@ -643,22 +1229,27 @@ def convergence_of_ista():
 # - Entropy is average surprise. It is largest when all outcomes are equally likely.
 # - Mutual information is the uncertainty that a response removes, the response entropy that is not
 #   noise, and the average change of belief. The three are one number.
+# - Information counted from a limited number of trials is biased upwards. A shuffle shows how much
+#   chance alone would give.
 # - A noiseless neuron tells most about a continuous stimulus when it uses its levels equally, which
 #   it does if its tuning curve follows the cumulative distribution.
-# - A price on the absolute size of the weights gives a code with few active neurons. It gives up a
-#   little fit, and can remove noise.
-# - A cost that has almost stopped falling does not show that the weights have settled.
+# - A penalty on the absolute size of the weights gives a code with few active neurons. It gives up
+#   a little fit, and can remove noise.
+# - Gradient descent lowers a cost by repeating small steps downhill.
+# - A cost that has almost stopped falling does not show that the weights have
+#   settled. <!-- optional: convergence -->
 #
 # Lesson 4 takes equalisation from one neuron to a population, and asks what it predicts about the
 # perception of time.
 #
-# ## Literature
+# ## Further reading
 #
 # - Atick, J. J., and Redlich, A. N. (1992). What does the retina know about natural scenes? *Neural Computation*, 4, 196–210.
 # - Barlow, H. B. (1961). Possible principles underlying the transformations of sensory messages. In *Sensory Communication*, 217–234. MIT Press.
-# - Beck, A., and Teboulle, M. (2009). A fast iterative shrinkage-thresholding algorithm for linear inverse problems. *SIAM Journal on Imaging Sciences*, 2, 183–202.
+# - Beck, A., and Teboulle, M. (2009). A fast iterative shrinkage-thresholding algorithm for linear inverse problems. *SIAM Journal on Imaging Sciences*, 2, 183–202. <!-- optional: convergence -->
 # - Daubechies, I., Defrise, M., and De Mol, C. (2004). An iterative thresholding algorithm for linear inverse problems with a sparsity constraint. *Communications on Pure and Applied Mathematics*, 57, 1413–1457.
 # - Laughlin, S. (1981). A simple coding procedure enhances a neuron's information capacity. *Zeitschrift für Naturforschung C*, 36, 910–912.
 # - Olshausen, B. A., and Field, D. J. (1996). Emergence of simple-cell receptive field properties by learning a sparse code for natural images. *Nature*, 381, 607–609.
+# - Panzeri, S., Senatore, R., Montemurro, M. A., and Petersen, R. S. (2007). Correcting for the sampling bias problem in spike train information measures. *Journal of Neurophysiology*, 98, 1064–1072.
 # - Shannon, C. E. (1948). A mathematical theory of communication. *Bell System Technical Journal*, 27, 379–423.
 # - Tibshirani, R. (1996). Regression shrinkage and selection via the lasso. *Journal of the Royal Statistical Society B*, 58, 267–288.

@@ -1,7 +1,6 @@
 """Entropy, mutual information, histogram equalisation and sparse coding."""
 
 import numpy as np
-import scipy
 
 
 def entropy(p: np.ndarray) -> float:
@@ -44,6 +43,7 @@ def mutual_information(joint: np.ndarray) -> float:
         I[s; x] in bits. Rounding may leave it a hair below zero, which is fine.
     """
     p_stimulus, p_response = joint.sum(axis=1), joint.sum(axis=0)
+    # H[x | s] is the entropy of the pairs minus H[s], so this is H[x] - H[x | s].
     return entropy(p_stimulus) + entropy(p_response) - entropy(joint.ravel())
 
 
@@ -58,7 +58,11 @@ def kl_divergence(q: np.ndarray, p: np.ndarray) -> float:
     Returns:
         D[q || p] in bits. It is `np.inf` if `q` allows an outcome that `p` rules out.
     """
-    return float(np.sum(scipy.special.rel_entr(q, p)) / np.log(2))
+    possible = q > 0
+    new, old = q[possible], p[possible]
+    if np.any(old == 0):
+        return np.inf
+    return float(np.sum(new * (np.log2(new) - np.log2(old))))
 
 
 def equalise(stimuli: np.ndarray) -> np.ndarray:
@@ -128,6 +132,7 @@ def ista(dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: in
     step = 1 / np.linalg.norm(dictionary, 2) ** 2
     weights = np.zeros(dictionary.shape[1])
     for _ in range(n_steps):
-        downhill = dictionary.T @ (signal - dictionary @ weights)
-        weights = soft_threshold(weights + step * downhill, step * penalty)
+        residual = signal - dictionary @ weights
+        matches = dictionary.T @ residual
+        weights = soft_threshold(weights + step * matches, step * penalty)
     return weights

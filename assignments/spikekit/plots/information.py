@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
 from spikekit.plots import BLACK, BLUE, GREEN, GREY, ORANGE, RED, panels
@@ -24,27 +25,45 @@ def entropies(
         ax.set_title(f"{name} world: {bits[name]:.2f} bits")
 
 
+def _likelihoods(ax: Any, likelihood: np.ndarray, brightest: float | None = None) -> None:
+    image = ax.imshow(likelihood, aspect="auto", vmin=0, vmax=brightest, origin="lower")
+    ax.figure.colorbar(image).ax.set_title("p(x | s)", fontsize=9)
+    ax.set(xlabel=LEVEL, ylabel=CATEGORY)
+
+
+def _log_axis(axis: Any, ticks: Sequence[float]) -> None:
+    """Plain numbers at these ticks only, on an axis that is already logarithmic."""
+    axis.set_ticks(ticks, [f"{tick:g}" for tick in ticks])
+    axis.set_minor_locator(NullLocator())
+
+
 def noisy_neuron(likelihood: np.ndarray, p_level: np.ndarray) -> None:
     table, bars = panels(2)
-    image = table.imshow(likelihood, aspect="auto", vmin=0, origin="lower")
-    table.figure.colorbar(image).ax.set_title("p(x | s)", fontsize=9)
-    table.set(xlabel=LEVEL, ylabel=CATEGORY, title="A model neuron: one row a stimulus")
+    _likelihoods(table, likelihood)
+    table.set_title("A simulated neuron")
     bars.bar(range(len(p_level)), p_level)
     bars.set(xlabel=LEVEL, ylabel="p(x)", title="Its responses in the skewed world")
 
 
 def information_against_noise(
-    widths: ArrayLike, total: ArrayLike, noise: ArrayLike, information: ArrayLike, marked: float
+    likelihood: np.ndarray,
+    width: float,
+    widths: Any,
+    total: Any,
+    noise: Any,
+    information: Any,
 ) -> None:
-    ax = panels(height=3.8)
-    ax.semilogx(widths, total, "--", color=BLACK, label="response entropy H[x]")
-    ax.semilogx(widths, noise, "-.", color=ORANGE, label="noise entropy H[x | s]")
-    ax.semilogx(widths, information, color=BLUE, label="mutual information I[s; x]")
-    ax.axvline(marked, color=GREY, linestyle=":", label="the neuron above")
-    ax.set(xlabel="width of the noise (response levels)", ylabel="entropy or information (bits)")
-    ax.set_xticks([0.2, 0.5, 1, 2, 5, 10])
-    ax.xaxis.set_major_formatter("{x:g}")
-    ax.figure.legend(loc="outside upper center", ncols=2)
+    table, ax = panels(2, height=3.6, width_ratios=[2, 3])
+    _likelihoods(table, likelihood, brightest=1)
+    table.set_title(f"Noise width {width:g}")
+    ax.semilogx(widths, total, "--", color=BLACK, label="response entropy")
+    ax.semilogx(widths, noise, "-.", color=ORANGE, label="noise entropy")
+    ax.semilogx(widths, information, color=BLUE, label="mutual information")
+    ax.axvline(width, color=GREY, linestyle=":")
+    ax.set(xlabel="width of the noise (response levels)", ylabel="bits", ylim=(0, 2.7))
+    ax.set_title(f"Information at this width: {np.interp(width, widths, information):.2f} bits")
+    _log_axis(ax.xaxis, [0.2, 0.5, 1, 2, 5, 10])
+    ax.legend(loc="center right")
 
 
 def belief_changes(
@@ -62,6 +81,40 @@ def belief_changes(
     moves.legend(loc="upper left")
 
 
+def counting_bias(
+    example: np.ndarray, sizes: list[int], estimates: dict[str, Any], truths: dict[str, float]
+) -> None:
+    table, ax = panels(2, height=3.6, width_ratios=[2, 3])
+    table.imshow(example, aspect="auto", cmap="Blues", vmax=1.6 * example.max(), origin="lower")
+    for (row, column), tally in np.ndenumerate(example):
+        table.text(column, row, tally, ha="center", va="center", in_layout=False)
+    table.set(xlabel=LEVEL, ylabel=CATEGORY, title=f"The deaf neuron: {example.sum()} trials")
+    table.set_xticks(range(example.shape[1]))
+    for name, colour, marker in zip(truths, [BLUE, RED], "os", strict=True):
+        low, high = np.percentile(estimates[name], [2.5, 97.5], axis=1)
+        ax.fill_between(sizes, low, high, color=colour, alpha=0.15, linewidth=0)
+        ax.semilogx(sizes, np.mean(estimates[name], axis=1), marker + "-", color=colour, label=name)
+        ax.axhline(truths[name], color=colour, linestyle=":", label=f"{name}, true value")
+    ax.set(xlabel="trials", ylabel="counted information (bits)")
+    ax.set_title("The mean, and the middle 95% of experiments")
+    _log_axis(ax.xaxis, sizes)
+    ax.legend(loc="upper right", ncols=2)
+
+
+def shuffles(counted: float, shuffled: Sequence[float], neuron: str, n_trials: int) -> None:
+    ax = panels()
+    chance = np.mean(shuffled)
+    tallies, edges = np.histogram(shuffled, np.linspace(0, 1.6, 81))
+    ax.stairs(tallies, edges, fill=True, color=GREY, label="shuffled")
+    ax.axvline(counted, color=BLUE, label="not shuffled")
+    ax.set(xlabel="counted information (bits)", ylabel="shuffles", xlim=(0, 1.6))
+    ax.set_title(
+        f"The {neuron} neuron, {n_trials} trials\n"
+        f"{counted:.3f} counted − {chance:.3f} shuffled = {counted - chance:.3f} bits"
+    )
+    ax.legend(loc="upper right")
+
+
 def equalisation(
     durations: np.ndarray,
     codes: dict[str, np.ndarray],
@@ -69,7 +122,7 @@ def equalisation(
     bits: dict[str, float],
 ) -> None:
     world, tuning, shares = panels(3)
-    world.hist(durations, bins=60, color=GREY)
+    world.hist(durations, bins=60, color=GREY, histtype="stepfilled")
     world.set(xlabel="duration (s)", ylabel="trials", title="Simulated durations")
     order = np.argsort(durations)
     styles = [(ORANGE, "--", "s"), (BLUE, "-", "o")]
@@ -88,7 +141,7 @@ def dictionary_and_signal(dictionary: np.ndarray, clean: np.ndarray, noisy: np.n
     atoms, signal = panels(2)
     image = atoms.imshow(dictionary, aspect="auto")
     atoms.figure.colorbar(image).ax.set_title("amplitude", fontsize=9)
-    atoms.set(xlabel="atom", ylabel="sample", title="The dictionary: one atom a column")
+    atoms.set(xlabel="atom", ylabel="sample", title="The dictionary")
     signal.plot(clean, color=BLACK, label="clean")
     signal.plot(noisy, ".", color=ORANGE, label="with noise")
     signal.set(xlabel="sample", ylabel="amplitude", title="A simulated signal")
@@ -112,41 +165,59 @@ def shrinkage(
     curve.legend(loc="upper left")
 
 
-def dense_and_sparse(dense: np.ndarray, sparse: np.ndarray, truth: np.ndarray) -> None:
-    axes = panels(2, sharey=True)
+def descent(grid: np.ndarray, costs: Any, path: np.ndarray, penalty: float) -> None:
+    ax = panels(height=4.2)
+    # Heights that grow as squares give evenly spaced rings in a bowl.
+    heights = np.min(costs) + np.linspace(0.15, 2.4, 12) ** 2
+    ax.contour(grid, grid, costs, heights, colors=GREY, linewidths=0.7)
+    ax.axhline(0, color=BLACK, linewidth=0.6)
+    ax.axvline(0, color=BLACK, linewidth=0.6)
+    ax.plot(*path.T, "o-", color=BLUE, markersize=4, label="ISTA's path")
+    ax.plot(*path[-1], "*", color=RED, markersize=12, label=f"after step {len(path) - 1}")
+    first, second = np.round(path[-1], 2) + 0.0  # adding 0 turns -0.0 into 0.0
+    ax.set(xlabel="first weight", ylabel="second weight", aspect="equal")
+    ax.set_title(f"Penalty {penalty:g}: the weights are {first:.2f} and {second:.2f}")
+    ax.legend(loc="upper right", frameon=True)
+
+
+def dense_and_sparse(
+    codes: dict[str, np.ndarray],
+    truth: np.ndarray,
+    fits: dict[str, np.ndarray],
+    clean: np.ndarray,
+    noisy: np.ndarray,
+) -> None:
+    top, bottom = panels(3, rows=2, height=2.7)
     used = np.flatnonzero(truth)
-    titles = ["Truncated least squares", "Sparse code (ISTA)"]
-    for ax, weights, colour, title in zip(
-        axes, [dense, sparse], [ORANGE, BLUE], titles, strict=True
-    ):
-        ax.axhline(0, color=GREY, linewidth=0.6)
-        ax.vlines(range(len(weights)), 0, weights, color=colour)
-        ax.plot(used, truth[used], "x", color=BLACK, markersize=8, label="true weight")
-        ax.set(xlabel="atom", title=title)
-    axes[0].set_ylabel("weight")
-    axes[1].legend(loc="lower left")
+    for name, weights, signal in zip(codes, top, bottom, strict=True):
+        weights.axhline(0, color=GREY, linewidth=0.6)
+        weights.vlines(range(len(truth)), 0, codes[name], color=BLUE)
+        weights.plot(used, truth[used], "x", color=BLACK, markersize=8, label="true weight")
+        weights.set(xlabel="atom", title=name, xticks=[0, 32, 64, 96])
+        weights.yaxis.set_major_formatter("{x:,.0f}")
+        weights.locator_params(axis="y", nbins=4, integer=True)
+        signal.plot(noisy, ".", color=ORANGE, label="noisy")
+        signal.plot(clean, "--", color=BLACK, linewidth=1, label="clean")
+        signal.plot(fits[name], color=BLUE, linewidth=1.3, label="reconstruction")
+        signal.set(xlabel="sample", yticks=[-0.5, 0, 0.5, 1])
+    top[0].set_ylabel("weight")
+    bottom[0].set_ylabel("amplitude")
+    top[-1].legend(loc="upper center", frameon=True)
+    bottom[-1].legend(loc="upper right")
 
 
 def convergence(
-    stops: list[int],
-    excess: np.ndarray,
-    errors: np.ndarray,
-    runs: np.ndarray,
-    best: np.ndarray,
-    marked: int,
+    stops: list[int], excess: np.ndarray, errors: np.ndarray, last: np.ndarray, best: np.ndarray
 ) -> None:
-    early = f"{stops[marked]:,} steps"
     cost, error, weights = panels(3)
     for ax, values in ((cost, excess), (error, errors)):
         ax.semilogx(stops, values, "o-", color=BLACK, markersize=4)
-        ax.axvline(stops[marked], color=RED, linestyle=":", label=early)
-        ax.set_xlabel("steps")
-        ax.legend(loc="lower left")
-    cost.set(ylabel="cost above the minimum (%)", title="The cost", yscale="log")
-    cost.yaxis.set_major_formatter("{x:g}")
-    error.set(ylabel="largest error in a weight", title="The weights", ylim=(0, None))
-    wide = np.arange(86, runs.shape[1])
-    weights.bar(wide - 0.2, runs[marked, wide], 0.4, color=RED, hatch="///", label=early)
+        ax.set(xlabel="steps", ylim=(0, None))
+        _log_axis(ax.xaxis, stops[::2])
+    cost.set(ylabel="cost above the minimum (%)", title="The cost")
+    error.set(ylabel="largest error in a weight", title="The weights")
+    wide = np.arange(86, len(best))
+    weights.bar(wide - 0.2, last[wide], 0.4, color=RED, hatch="///", label=f"{stops[-1]} steps")
     weights.bar(wide + 0.2, best[wide], 0.4, color=BLUE, label="the minimum")
     weights.set(xlabel="atom", ylabel="weight", title="Around the wide bump")
     weights.margins(y=0.3)

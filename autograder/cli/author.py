@@ -85,7 +85,7 @@ def build(assignments: tuple[str, ...], out: Path, recording: Path | None) -> No
     publish(out, {name: release for name, release in builds.items() if release})
     for name, release in builds.items():
         click.echo(f"{'built' if release else 'up to date':<11}{out / name}")
-    click.echo("Give students only student.zip.")
+    click.echo("Give students only student.zip, or the standalone notebook beside it.")
 
 
 @click.command()

@@ -52,6 +52,10 @@ class Answer:
         """The signature and docstring. The body is never copied, so it cannot be left in."""
         header = self._lines(self.node.body[0].end_lineno).rstrip()
         if self.by_hand:
+            if not header.endswith(('"""', "'''")):
+                raise at(
+                    self.path, self.node.lineno, "end this docstring's line with triple quotes."
+                )
             rule = f"Build this yourself, without {', '.join(self.by_hand)}."
             wrapped = textwrap.indent(textwrap.fill(rule, 88), "    ")
             header = f"{header[:-3].rstrip()}\n\n{wrapped}\n    {header[-3:]}"

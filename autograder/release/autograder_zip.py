@@ -2,12 +2,13 @@
 
 import base64
 import json
-from contextlib import chdir
+from contextlib import chdir, suppress
 from dataclasses import replace
 from functools import partial
 
 from autograder.engine.protocol import RUBRICS_FILE, VERSION, VERSION_FILE
 from autograder.errors import UserError
+from autograder.questions import Question, Value
 from autograder.release import otter_tests, packing
 from autograder.release.course import Unit
 from autograder.release.execute import Run, folder_with, run_definitions
@@ -16,11 +17,14 @@ from autograder.release.sources import ROOT
 from autograder.release.versions import MODEL_ANALYSIS, Version, solution_version, student_version
 from spikekit.assignment import REFERENCES_FILE
 from spikekit.checks.calls.answering import answer
+from spikekit.checks.calls.asking import OutOfTime
 from spikekit.checks.frozen import FrozenQuestion
 from spikekit.checks.grading import grade
 from spikekit.checks.results import QuestionResult
+from spikekit.running.in_process import within
 from spikekit.saved.work import Work
 
+STARTER_SECONDS = 3
 ENGINE_PACKAGES = "ipython matplotlib msgspec numpy pandas psutil py-landlock pyseccomp scipy"
 
 
@@ -76,14 +80,8 @@ def verify(unit: Unit, tests: list[FrozenQuestion]) -> None:
     """Refuse a solution short of full marks, and a student version that earns anything."""
     solved = _graded(solution_version(unit), tests)
     untouched = _graded(student_version(unit), tests)
-    for question in (question for question in unit.questions if question.starter):
-        text = student_version(unit).text.replace("raise NotImplementedError", "pass  #")
-        only = [test for test in tests if test.name == question.name]
-        if _graded(replace(student_version(unit), text=text), only)[question.name].passed:
-            raise UserError(
-                f"{question.where}: the starter code of `{question.name}` is its answer."
-            )
-    for question in [*unit.questions, *unit.values]:
+    questions: list[Question | Value] = [*unit.questions, *unit.values]
+    for question in questions:
         for case in solved[question.name].cases:
             if not case.passed:
                 reference = unit.answers.get(question.name)
@@ -98,6 +96,18 @@ def verify(unit: Unit, tests: list[FrozenQuestion]) -> None:
                 f"{question.where}: the untouched lesson passes a case of `{question.name}`. "
                 "Make each check call the blank, and define the blank only once."
             )
+    _refuse_finished_starters(unit, tests)
+
+
+def _refuse_finished_starters(unit: Unit, tests: list[FrozenQuestion]) -> None:
+    given = student_version(unit)
+    unraised = replace(given, text=given.text.replace("raise NotImplementedError", "pass  #"))
+    for question in (question for question in unit.questions if question.starter):
+        only = [test for test in tests if test.name == question.name]
+        with suppress(OutOfTime):  # without its missing lines, a loop may never end
+            if within(STARTER_SECONDS, partial(_graded, unraised, only))[question.name].passed:
+                message = f"the starter code of `{question.name}` is its whole answer; give less."
+                raise UserError(f"{question.where}: {message}")
 
 
 def _graded(version: Version, tests: list[FrozenQuestion]) -> dict[str, QuestionResult]:

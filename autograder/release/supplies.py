@@ -64,7 +64,7 @@ def _modules(declared_in: Path, package: str) -> list[str]:
     try:
         wanted = canonicalize_name(Requirement(package).name)
     except InvalidRequirement:
-        wanted = None
+        wanted = canonicalize_name(package)
     found = [m for m, names in _distributions().items() if wanted in map(canonicalize_name, names)]
     if not found:
         remedy = "give the name that `pip install` takes, and install it"
@@ -84,7 +84,7 @@ def _refuse_undeclared(lesson: Lesson, modules: list[str]) -> None:
                 raise at(lesson.path, node.lineno, f"students lack `{min(unknown)}`; {remedy}")
         elif isinstance(node, ast.Constant) and _is_local_path(node.value):
             remedy = f"use a relative path, and list the file under `data` in {sidecar}."
-            raise at(lesson.path, node.lineno, f"students lack {node.value}; {remedy}")
+            raise at(lesson.path, node.lineno, f"students lack {node.value!r}; {remedy}")
 
 
 def _is_local_path(value: object) -> bool:

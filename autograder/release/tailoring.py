@@ -9,6 +9,7 @@ from typing import TypeVar
 from autograder.errors import UserError
 from autograder.questions import Question, Value
 from autograder.release import sections
+from autograder.release.answers import ModelAnswer
 from autograder.release.lesson import Lesson, parse_lesson
 from autograder.release.settings import Settings, Tailoring, require_known
 from autograder.release.unit import Unit
@@ -17,6 +18,7 @@ from spikekit.saved.cells import script_cells
 from spikekit.saved.statements import Statement, statements
 
 Graded = TypeVar("Graded", Question, Value)
+RUBRIC_ITEM = re.compile(r"(?m)^(\s*[-*] +)(\d*\.?\d+) points?")
 NUMBERED_HEADING = re.compile(r"(\d+)\. ")
 
 
@@ -33,14 +35,18 @@ def tailored(whole: Unit, settings: Settings) -> Unit:
         if not wanted.by_hand:
             question.by_hand = ()
         answers[question.name] = replace(answers[question.name], by_hand=question.by_hand)
-    numbers = [prompt.question.number for prompt in lesson.prompts]
+    was_worth = {prompt.question.number: prompt.question.points for prompt in whole.lesson.prompts}
+    models = {
+        q.number: _rescaled(whole.model_answers[q.number], was_worth[q.number], q.points)
+        for q in (prompt.question for prompt in lesson.prompts)
+    }
     unit = replace(
         whole,
         lesson=lesson,
         answers=answers,
         questions=questions,
         values=[_repointed(value, wanted) for value in whole.values if value.name in kept],
-        model_answers={number: whole.model_answers[number] for number in numbers},
+        model_answers=models,
         settings=settings,
     )
     if wanted.leave_out:
@@ -59,13 +65,30 @@ def _repointed(question: Graded, wanted: Tailoring) -> Graded:
     return question
 
 
+def _rescaled(model: ModelAnswer, old: float, new: float) -> ModelAnswer:
+    """With its rubric's items in proportion, rounded so that they keep their sum."""
+    if old in (0, new):
+        return model
+    total = 0.0
+
+    def item(found: re.Match[str]) -> str:
+        nonlocal total
+        before, total = total, total + float(found[2]) * new / old
+        return found[1] + _in_words(round(round(total, 2) - round(before, 2), 2))
+
+    return replace(model, rubric=RUBRIC_ITEM.sub(item, model.rubric))
+
+
+def _in_words(points: float) -> str:
+    return "1 point" if points == 1 else f"{points:g} points"
+
+
 def _tailored_lesson(lesson: Lesson, wanted: Tailoring) -> Lesson:
     optional = sections.optional_lines(lesson.path, lesson.text)
     lines = dict(enumerate(sections.unmarked(lesson.text).split("\n"), 1))
     for prompt in lesson.prompts:
         if (points := wanted.points.get(prompt.question.name)) is not None:
-            worth = "1 point" if points == 1 else f"{points:g} points"
-            lines[prompt.line] = re.sub(r"\(.*\)", f"({worth})", lines[prompt.line])
+            lines[prompt.line] = re.sub(r"\(.*\)", f"({_in_words(points)})", lines[prompt.line])
     for name in wanted.leave_out:
         require_known(wanted.where, name, optional, "optional section")
         lines = {number: line for number, line in lines.items() if number not in optional[name]}

@@ -124,7 +124,6 @@ def test_a_student_in_another_folder_is_told_mistakes_but_not_whether_a_choice_i
     for words in ("'fires'", "'fire'", "'isi'", "uses `numpy.polyfit`", "spike_steps: passed"):
         assert words in said
     exported = run(sys.executable, "-m", "spikekit", "export", cwd=tmp_path, env=env)
-    print(said, exported)
     assert "FileNotFoundError" not in exported
     for line in (said + exported).split("\n"):
         if line.strip(" ✓✗•·").startswith(("rheobase", "tau_effect")):
@@ -169,10 +168,12 @@ def test_a_section_takes_its_questions_and_summary_lines_with_it(course):
     script = (course.root / "build/06_lif/student/06_lif.py").read_text()
     assert not re.search(r"\bgain|Fitting|slope of rate|Written question 1", script)
     assert "Written question 2 (1 point)" in script and "A reset makes" in script
+    assert "- 1 point: any real" in (course.root / "build/06_lif/solution/06_lif.ipynb").read_text()
     course.run("sync")
     assert "<!-- optional: fitting -->" in (course.root / LESSON).read_text()
 
 
+FIRING = 'return ["silent", "firing"][current > 0.15]'
 REFUSALS = {
     "kept code needs what is left out": (
         [
@@ -221,6 +222,15 @@ REFUSALS = {
         ],
         "build",
         "students would see code of the model answer 1",
+    ),
+    "a starter that is the answer": (
+        [
+            (LESSON, "regime():\n", "regime(current):\n    raise NotImplementedError\n"),
+            (LESSON, "Error\n    raise NotImplementedError", f"Error\n    {FIRING}"),
+            (QUESTIONS, "points=1,", "points=1, starter=True,"),
+        ],
+        "build",
+        "the starter code of `regime` is its whole answer",
     ),
     "an argument that no case needs": (
         [(QUESTIONS, "rest=-70.0", "rest=-65.0")],

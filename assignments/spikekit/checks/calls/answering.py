@@ -85,7 +85,7 @@ def _argument(data: Json, position: int, call_back: CallBack) -> Any:
         case {"callback": _}:
             return lambda *args, **kwargs: _returned(call_back(position, encode((args, kwargs))))
     if isinstance(value := decode(data), Table):
-        import pandas
+        import pandas  # type: ignore[import-untyped]
 
         return pandas.DataFrame(value.columns, value.rows)
     return value

@@ -1,11 +1,13 @@
-"""Follows docs/instructors.md, with the page's own example files."""
+"""Follows docs/authoring.md, with the page's own example files."""
 
 import csv
 import re
+import shutil
 
 from tests.support import ROOT
 
-PAGE = (ROOT / "docs/instructors.md").read_text()
+PAGE = (ROOT / "docs/authoring.md").read_text()
+FIRST_LESSON, _, REST = PAGE.partition("## Blanks")
 EXERCISE = {
     "reference/rates.py": '''
 
@@ -24,9 +26,23 @@ peak_count = Question(
 }
 
 
+def test_the_later_examples_come_from_the_tested_lesson():
+    files = (ROOT / "tests/release/lif").rglob("*.*")
+    lesson = "\n".join(path.read_text() for path in files if path.suffix in (".py", ".toml"))
+    examples = re.findall(r"```(?:python|toml)\n(.*?)```", REST.partition("## Cases")[0], re.S)
+    assert len(examples) > 5 and [example for example in examples if example not in lesson] == []
+
+
+def test_the_settings_on_the_instructors_page_apply(course):
+    shutil.copytree(ROOT / "tests/release/lif", course.root, dirs_exist_ok=True)
+    [settings] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/instructors.md").read_text(), re.S)
+    (course.root / "autograder/questions/course.toml").write_text(settings)
+    assert "(13 code + 4 written)" in course.run("list", "6")
+
+
 def test_an_instructor_adds_an_assignment_and_then_changes_it(course):
     (course.root / "assignments/01_rates.py").unlink()
-    files = re.findall(r"^`([\w/]+\.(?:py|toml))` .*?```\w+\n(.*?)```", PAGE, re.M | re.S)
+    files = re.findall(r"^`([\w/]+\.(?:py|toml))` .*?```\w+\n(.*?)```", FIRST_LESSON, re.M | re.S)
     assert len(files) == 4
     for name, text in files:
         (course.root / name).write_text(text)

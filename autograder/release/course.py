@@ -22,6 +22,7 @@ from autograder.release.unit import Unit as Unit
 from spikekit.saved.statements import statements
 
 Kind = TypeVar("Kind")
+Found = dict[str, Question | Value]  # by blank
 
 
 def load_unit(name: str, recording: Path | None = None) -> Unit:
@@ -33,17 +34,17 @@ def load_unit(name: str, recording: Path | None = None) -> Unit:
 def load_whole_unit(name: str) -> Unit:
     """As it is written, with every optional section and the marks on them."""
     lesson = read_lesson(name)
+    own = answers.reference_answers(name)  # first, as the questions import the reference
     found = _questions(topic(name))
-    by_blank = _match_answers(lesson, found)
-    questions, values = _match_questions(lesson, found)
+    by_blank = _match_answers(lesson, own, found)
+    questions, values = _match_questions(lesson, own, found)
     models = _match_model_answers(lesson)
     return Unit(
         lesson, by_blank, questions, values, models, declared_supplies(lesson), read_settings()
     )
 
 
-def _match_answers(lesson: Lesson, found: dict[str, Question | Value]) -> dict[str, Answer]:
-    own = answers.reference_answers(lesson.name)
+def _match_answers(lesson: Lesson, own: dict[str, Answer], found: Found) -> dict[str, Answer]:
     known = {answer.name: answer for answer in answers.course_answers()} | own
     for function in lesson.functions:
         if function.is_blank and function.name not in known:
@@ -83,9 +84,8 @@ def _match_answers(lesson: Lesson, found: dict[str, Question | Value]) -> dict[s
 
 
 def _match_questions(
-    lesson: Lesson, found: dict[str, Question | Value]
+    lesson: Lesson, own: dict[str, Answer], found: Found
 ) -> tuple[list[Question], list[Value]]:
-    own = answers.reference_answers(lesson.name)
     graded = [blank for blank in lesson.blanks if blank.name in own]
     questions = [copy.copy(_question_for(lesson, blank, found, Question)) for blank in graded]
     values = [_question_for(lesson, blank, found, Value) for blank in lesson.values]
@@ -101,9 +101,7 @@ def _match_questions(
     return questions, values
 
 
-def _question_for(
-    lesson: Lesson, blank: Function, found: dict[str, Question | Value], kind: type[Kind]
-) -> Kind:
+def _question_for(lesson: Lesson, blank: Function, found: Found, kind: type[Kind]) -> Kind:
     if not isinstance(question := found.get(blank.name), kind):
         remedy = f"add a {kind.__name__} for it in {QUESTIONS / topic(lesson.name)}.py."
         raise at(lesson.path, blank.first_line, f"`{blank.name}` has no question; {remedy}")
@@ -111,12 +109,12 @@ def _question_for(
 
 
 @locating()
-def _questions(module_name: str) -> dict[str, Question | Value]:
+def _questions(module_name: str) -> Found:
     if module_name not in (module.name for module in pkgutil.iter_modules([str(QUESTIONS)])):
         return {}
     package = import_module(f"autograder.questions.{module_name}")
     inner = pkgutil.iter_modules(getattr(package, "__path__", []), f"{package.__name__}.")
-    found: dict[str, Question | Value] = {}
+    found: Found = {}
     for module in [package, *(import_module(module.name) for module in inner)]:
         for value in vars(module).values():
             if not isinstance(value, Question | Value):

@@ -93,11 +93,14 @@ class Course:
             file.write(text)
 
     def run(self, *arguments, succeeds=True):
+        code = "from autograder.cli import main; main()"
+        return self.python(code, *on_this_machine(arguments), succeeds=succeeds)
+
+    def python(self, code, *arguments, succeeds=True):
         path = os.pathsep.join([str(self.root), str(self.root / "assignments")])
-        command = [sys.executable, "-c", "from autograder.cli import main; main()"]
         env = os.environ | {"PYTHONPATH": path, settings.VARIABLE: ""}
         output = run(
-            *command, *on_this_machine(arguments), succeeds=succeeds, cwd=self.root, env=env
+            sys.executable, "-c", code, *arguments, succeeds=succeeds, cwd=self.root, env=env
         )
         assert "Traceback" not in output
         return output

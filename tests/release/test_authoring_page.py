@@ -52,7 +52,7 @@ def test_an_instructor_adds_an_assignment_and_then_changes_it(course):
 
     def grade_the_solution():
         course.run("sync")
-        course.run("grade", "6", "solutions/06_rates.py", "--out", "graded")
+        course.run("grade", "6", "solutions/06_rates.py", "--out", "graded", "--update-autograder")
         with (course.root / "graded/grades.csv").open(encoding="utf-8-sig") as sheet:
             [row] = csv.DictReader(sheet)
         return row["status"], float(row["total"]), float(row["possible"])

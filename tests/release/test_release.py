@@ -5,11 +5,9 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from autograder.engine.host.package import Autograder
+from autograder.release import publish
 from autograder.release.course import load_unit
 from autograder.release.packing import spikekit_for
-
-from autograder.release import publish
 from autograder.release.sources import lesson_names
 from spikekit.checks.frozen import FrozenQuestion
 from tests.support import spikecourse
@@ -42,7 +40,8 @@ def test_a_release_has_everything_and_students_get_nothing_hidden(built, name):
     assert not any(cell.get("outputs") for cell in student.cells)
     drawn = [o for c in solution.cells for o in c.get("outputs", []) if "data" in o]
     targets = [file for file in files if file.startswith("spikekit/targets/")]
-    assert len(drawn) == len(targets) == release.unit.lesson.text.count("@figure(")
+    analyses = [question for question in release.unit.assignment.written if question.is_analysis]
+    assert len(drawn) - len(analyses) == len(targets) == release.unit.lesson.text.count("@figure(")
     assert all(target.encode() in release.untouched for target in targets)
     page = (release.folder / "solution" / f"{name}.html").read_text()
     assert page.count("Model answer") == len(release.unit.model_answers)
@@ -132,17 +131,22 @@ def test_a_manifest_cannot_delete_outside_its_folder(tmp_path):
 
 def test_a_new_assignment_works_at_once_and_leaves_other_autograders_alone(course):
     def autograder():
-        course.run("grade", "1", "solutions/01_rates.py", "--out", "graded")
-        return {Autograder.load(path).digest for path in course.root.glob("**/autograder.zip")}
+        return course.python(
+            "from pathlib import Path\n"
+            "from autograder.engine.host.package import Autograder\n"
+            "from autograder.release.release import autograder_for\n"
+            "print(Autograder.load(autograder_for('1', Path('store'))).digest)"
+        )
 
     assert "assignments/02_my_synapses.py" in course.run("new", "My synapses")
     assert "already" in course.run("new", "model", succeeds=False)
-    course.run("sync")
     before = autograder()
     course.append("assignments/02_my_synapses.py", "# - One more line.\n")
     course.append("autograder/questions/course.toml", "[2]\npoints.average_rate = 3")
     (course.root / "assignments/spikekit/plots/my_synapses.py").write_text("# Not for lesson 1.")
-    assert len(before) == 1 and autograder() == before
+    assert autograder() == before
+    course.append("autograder/questions/course.toml", "\n[1]\npoints.mean_rate = 3")
+    assert autograder() != before
     course.run("audit", "2")
     course.run("build", "2")
 

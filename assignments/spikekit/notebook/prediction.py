@@ -1,6 +1,7 @@
 """Asks for a prediction, and explains every option once one is picked. Nothing is graded."""
 
 from importlib.util import find_spec
+from typing import Any
 
 from spikekit.assignment import Option
 from spikekit.notebook import frontend
@@ -10,22 +11,18 @@ def predict(options: list[Option], choice: str) -> None:
     letter = str(choice).strip(" .").upper()
     picked = next((option for option in options if option.letter == letter), None)
     *others, last = (option.letter for option in options)
-    typing = (
-        f'type {", ".join(others)} or {last} between the quotes of choice="", and run it again.'
-    )
-    if not frontend.kernel_shell():
-        frontend.say(
-            _verdict(options, picked).replace("**", "") if picked else f"To predict, {typing}"
-        )
-    elif picked:
+    typing = f"type {', '.join(others)} or {last} between the quotes, and run this again."
+    if picked and frontend.kernel_shell():
         from IPython.display import Markdown, display
 
         display(Markdown(_verdict(options, picked)))
-    elif find_spec("ipywidgets"):
-        _offer_buttons(options)
-        frontend.say(f"No buttons? Then {typing}")
+    elif picked:
+        frontend.say(_verdict(options, picked).replace("**", ""))
+    elif frontend.kernel_shell() and find_spec("ipywidgets"):
+        frontend.say(f"Click your prediction. If you see no buttons, {typing}")
+        frontend.show_widget(_buttons(options), "")
     else:
-        frontend.say(f"To predict, {typing}")
+        frontend.say(f'To predict, find choice="" in the lesson, {typing}')
 
 
 def _verdict(options: list[Option], picked: Option) -> str:
@@ -35,9 +32,9 @@ def _verdict(options: list[Option], picked: Option) -> str:
     return "\n".join([f"**You chose {picked.letter}. {outcome}**", "", *explained])
 
 
-def _offer_buttons(options: list[Option]) -> None:
+def _buttons(options: list[Option]) -> Any:
     import ipywidgets
-    from IPython.display import Markdown, display
+    from IPython.display import Markdown
 
     explanation = ipywidgets.Output()
     buttons = {ipywidgets.Button(description=option.letter): option for option in options}
@@ -51,6 +48,4 @@ def _offer_buttons(options: list[Option]) -> None:
     for button in buttons:
         button.layout.width = "4em"
         button.on_click(explain)
-    panel = ipywidgets.VBox([ipywidgets.HBox([*buttons]), explanation])
-    # Where widgets do not run, the usual stand-in is a line of Python that means nothing.
-    display({**panel._repr_mimebundle_(), "text/plain": ""}, raw=True)
+    return ipywidgets.VBox([ipywidgets.HBox([*buttons]), explanation])

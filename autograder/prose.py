@@ -2,7 +2,9 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
 from xml.etree.ElementTree import tostring
@@ -40,12 +42,12 @@ def _parser() -> MarkdownIt:
 
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     parser.disable("reference")  # it would hide a line such as "[1]: Dayan"
+    parser.disable("html_block")  # it would leave the maths and pictures after a tag unread
     parser.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
     parser.use(amsmath_plugin)
     for kind in ("math_inline", "math_inline_double", "math_block", "amsmath"):
         parser.add_render_rule(kind, _maths)
-    for kind in ("html_inline", "html_block"):
-        parser.add_render_rule(kind, _typed_html)
+    parser.add_render_rule("html_inline", _typed_html)
     parser.add_render_rule("image", _picture)
     return parser
 
@@ -80,9 +82,20 @@ def _formula(tex: str, inline: bool) -> str:
         maths = convert_to_element(tex, display="inline" if inline else "block")
         for element in maths.iter():
             element.text = element.text and html.unescape(element.text)
+            if element.text and (style := element.get("mathvariant")):
+                element.text = "".join(_styled(letter, style) for letter in element.text)
         return tostring(maths, encoding="unicode")
     except Exception:  # the converter's errors share no narrower class
         return as_typed
+
+
+def _styled(letter: str, style: str) -> str:
+    """Unicode's own bold or script letter, since Chromium ignores MathML's styles."""
+    name = re.sub(r"^(LATIN|GREEK) | LETTER", "", unicodedata.name(letter, ""))
+    for family in ("MATHEMATICAL ", ""):
+        with suppress(KeyError):
+            return unicodedata.lookup(f"{family}{style.replace('bold-', 'bold ')} {name}")
+    return letter
 
 
 def _typed_html(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:

@@ -53,3 +53,14 @@ def test_only_pictures_that_came_with_the_text_are_shown():
 def test_text_never_becomes_active(typed):
     tags = "".join(re.findall(r"<[^>]*>", to_html(typed, {"picture:1": DOT})))
     assert not re.search(r"script|\bon\w+=|href", re.sub(r'alt="[^"]*"', "", tags))
+
+
+@pytest.mark.parametrize("tag", ["center", "p", "details"])
+def test_maths_and_pictures_inside_a_tag_are_shown(tag):
+    page = to_html(f"<{tag}>\n![a](picture:1)\n$x^2$\n</{tag}>", {"picture:1": DOT})
+    assert DOT in page and "<msup>" in page
+
+
+def test_styled_letters_look_different_from_plain_ones():
+    page = to_html(r"$\mathbf v \mathbf{a1} \boldsymbol\theta \mathcal N \mathbb R \mathrm d$")
+    assert re.sub("<.*?>", "", page).strip() == "𝐯𝐚𝟏𝜽𝒩ℝd"  # noqa: RUF001

@@ -19,8 +19,8 @@ from autograder.classroom.gradebook.scores import GradedClass, load_class, roste
 from autograder.classroom.gradebook.store import now
 from autograder.classroom.gradebook.tasks import OUTDATED, PENALTY
 from autograder.classroom.intake.enrolment import enrol
-from autograder.classroom.intake.records import Student, digest
 from autograder.classroom.sheets import parse_number, parse_sheet, unguard
+from autograder.classroom.students import Student, digest
 from autograder.classroom.views.merging import merge_sheet, read_marks
 from autograder.engine.host.package import Autograder
 from autograder.engine.protocol import Result

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from autograder.classroom.gradebook.records import Setup, Work
 from autograder.classroom.gradebook.store import Store
 from autograder.classroom.intake.enrolment import Enrolment
-from autograder.classroom.intake.records import digest
+from autograder.classroom.students import digest
 from autograder.engine.host import pool
 from autograder.engine.host.package import Autograder
 from autograder.engine.protocol import Result

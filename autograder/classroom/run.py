@@ -12,7 +12,7 @@ from autograder.classroom.gradebook.rubrics import adopt_items
 from autograder.classroom.gradebook.scores import LOST, load_class, policy_of, roster_of
 from autograder.classroom.gradebook.store import Store
 from autograder.classroom.intake.enrolment import Enrolment, enrol
-from autograder.classroom.intake.submissions import find_submissions
+from autograder.classroom.intake.submissions import find_submissions, require_lesson
 from autograder.classroom.lms.classlist import ClassList
 from autograder.classroom.notice import Notice
 from autograder.classroom.results import Engine, grade_changed
@@ -105,6 +105,7 @@ def _take_in(
     submissions = find_submissions(paths, setup.assignment, skip, notices)
     if paths and not submissions:
         raise UserError(f"There are no submissions in {', '.join(map(str, paths))}.")
+    require_lesson(submissions, setup.assignment)
     known, roster = store.students(), roster_of(store, setup)
     unscored = [s.label for s, work in known if (store.result(work.result) or LOST).total is None]
     students = [student for student, _ in known]

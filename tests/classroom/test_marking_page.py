@@ -192,3 +192,26 @@ def test_a_page_that_has_lost_its_server_says_so_and_takes_no_marks(open_tab):
     expect(page.locator("#problem")).to_contain_text("nothing more is being saved")
     press(page, "1")
     expect(page.locator("#points")).to_have_value("")
+
+
+def test_undo_takes_back_an_edit_of_the_rubric_and_keeps_the_mark_before_it(desk, open_tab):
+    page = open_tab()
+    press(page, "1", "i", "2", "Enter")
+    expect(page.locator("#points")).to_have_value("2")
+    press(page, "u")
+    expect(page.locator("#points")).to_have_value("1")
+    assert saved(page, desk)["cy"] == "1"
+    assert "1 point: names the bias" in desk.text("marks.csv")
+    press(page, "u")
+    expect(page.locator("#points")).to_have_value("")
+
+
+def test_a_penalty_with_no_time_is_given_by_the_day(desk, open_tab):
+    desk.rerun("--due", "2027-03-05 23:59Z", "--late-penalty", "10", "--late-cap", "25")
+    page = open_tab()
+    go_to(page, "ana")
+    press(page, "s")
+    expect(page.locator("#panel")).to_contain_text("3 days late: −2.5")  # noqa: RUF001
+    press(page, "3")
+    expect(page.locator("#work")).to_contain_text("Handed in 2 days late.")
+    assert saved(page, desk, "penalty")["ana"] == "2"

@@ -68,12 +68,15 @@ def test_identical_answers_are_marked_once_and_an_edited_item_changes_them_all(g
     assert client.mark(client.entry("dee"), points="0") == 200
     client.settle()
     assert graded.column("final") == {"ana": "9", "bo": "9", "cy": "", "dee": "8", "eve": "8"}
-    client.request("item", ["written_1", {"id": 1, "points": 1.5, "text": "names it"}])
+    first, second = old = client.get("class")["questions"]["written_1"]["items"]
+    new = [first | {"points": 1.5, "text": "names it"}, second]
+    edit = {"question": "written_1", "old": old, "new": new}
+    assert [client.request("items", edit)[0] for _ in range(2)] == [200, 409]
     client.settle()
     assert graded.column("final")["bo"] == "9.5"
     assert "9.5 / 10" in graded.text("feedback/bo.html")
     assert "1.5 points: names it" in graded.text("marks.csv")
-    assert client.request("item", ["written_1", {"id": 1, "points": 1, "text": ""}])[0] == 400
+    assert client.request("items", edit | {"old": new, "new": [second]})[0] == 400
 
 
 def test_a_mark_from_an_outdated_page_is_refused(graded, client):

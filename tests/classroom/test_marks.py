@@ -164,7 +164,7 @@ def test_rows_lost_to_a_filter_come_back_and_a_cleared_mark_does_not(graded):
     graded.mark("bo", "written_1", "1", "Why?", marker="Kim")
     graded.grade()
     graded.save_marks([graded.rows("marks.csv")[0] | {"points": ""}])
-    assert "Put back in marks.csv: 1" in graded.grade()
+    assert "Not in the saved sheet, so put back: 1" in graded.grade()
     assert graded.column("final") == {"ana": "", "bo": "6"}
     assert graded.rows("marks.csv")[1]["marker"] == "Kim"
 
@@ -321,3 +321,26 @@ def test_a_sheet_with_no_keys_changes_marks_and_clears_none(graded):
     graded.rerun()
     typed = [(row["points"], row["comment"]) for row in graded.rows("marks.csv")]
     assert typed == [("1", "Good."), ("2", "")]
+
+
+def test_a_copy_that_is_saved_again_does_not_dispute_a_later_correction(graded):
+    ana, bo = graded.rows("marks.csv")
+    graded.save_marks([ana | {"points": "1"}, bo], name="marks-kim.csv")
+    graded.rerun()
+    graded.mark("ana", "written_1", "2")
+    graded.rerun()
+    graded.save_marks([ana | {"points": "1"}, bo | {"points": "0"}], name="marks-kim.csv")
+    graded.rerun()
+    assert graded.column("final") == {"ana": "10", "bo": "5"}
+    graded.save_marks([ana | {"points": "1"}], name="marks-lee.csv")
+    assert "Two marks disagree: 1" in graded.rerun()
+
+
+def test_a_class_that_is_settled_needs_nobody(desk):
+    roster = "Student,ID,SIS Login ID,Section,Information (7)\nPoints Possible,,,,50\nAna,1,ana,A,"
+    desk.put({"in/ana.pdf": "%PDF", "roster.csv": f'{roster}\n"Student, Test",2,x,A,'})
+    desk.grade("in", "--roster", "roster.csv")
+    desk.mark_all("0")
+    desk.mark("ana", "total", "0", "No code.")
+    assert "1 of 1 scores" in desk.rerun()
+    assert "<h2>Needs a person</h2>\n<p>Nothing.</p>" in desk.text("report.html")

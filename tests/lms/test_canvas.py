@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from dataclasses import replace
 
 import nbformat
 import pytest
@@ -204,3 +205,15 @@ def test_a_lookalike_put_in_the_download_costs_the_real_student_nothing(desk):
     files = {f"{name}_hw.ipynb": work(2) for name in names}
     finish(desk, files | {"cng_101_2027_final.ipynb": work(1)}, ROSTER)
     assert canvas_grades({})[101, 8] == "16"
+
+
+def test_the_next_assignments_download_replaces_nobodys_work(desk):
+    course = desk.assignment.course | {"04_timing": ["warp"]}
+    desk.assignment = replace(desk.assignment, course=course)
+    ours = {"doejane_11_901_hw.ipynb": notebook(1), "leili_101_902_hw.ipynb": notebook(2)}
+    finish(desk, ours, ROSTER)
+    other = "def warp(x):\n    return x\n"
+    desk.put({"doejane_11_951_hw.py": other, "leili_101_952_hw.py": other}, under="next")
+    assert "is 04_timing, not 03_information" in desk.refusal("next")
+    desk.rerun()
+    assert desk.column("final") == {"doejane": "7", "leili": "8"}

@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from autograder.classroom.gradebook.records import NO_DUE_TIME, Setup
-from autograder.classroom.intake.records import Sender
-from autograder.classroom.intake.students import Directory
+from autograder.classroom.labels import Directory
+from autograder.classroom.lms.classlist import ClassList
 from autograder.classroom.sheets import format_number, parse_number, parse_sheet, plain, unguard
+from autograder.classroom.students import Sender
 from autograder.classroom.times import parse_time
 from autograder.errors import UserError
 
@@ -32,6 +32,9 @@ class LatePolicy:
     percent_a_day: float
     cap_percent: float
     extensions: dict[str, datetime] = field(default_factory=dict)
+
+    def cost(self, days: int, possible: float) -> float:
+        return round(possible * min(days * self.percent_a_day, self.cap_percent) / 100, 5)
 
     def judge(self, label: str, sender: Sender, possible: float) -> Lateness:
         """Each day or part of a day after the student's due time costs a share of `possible`."""
@@ -60,12 +63,10 @@ class LatePolicy:
         late = "1 day" if days == 1 else f"{days} days"
         account = f"Handed in {time:%Y-%m-%d %H:%M}, {late} late. {rule}"
         facts = (due.isoformat(), time.isoformat()) if a_day else ()
-        return Lateness(round(min(days * a_day, most), 5), days, account, facts)
+        return Lateness(self.cost(days, possible), days, account, facts)
 
 
-def late_policy(
-    setup: Setup, extensions: bytes | None, directory: Callable[[], Directory]
-) -> LatePolicy | None:
+def late_policy(setup: Setup, extensions: bytes | None, classlist: ClassList) -> LatePolicy | None:
     options = setup.options
     text = options.due or setup.assignment.due
     if text in ("", NO_DUE_TIME):
@@ -86,7 +87,8 @@ def late_policy(
         _percent("--late-cap", options.late_cap or "100"),
     )
     if extensions is not None:
-        policy.extensions = _read_extensions(extensions, options.extensions, due, directory())
+        directory = classlist.directory()
+        policy.extensions = _read_extensions(extensions, options.extensions, due, directory)
     return policy
 
 

@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -46,25 +46,19 @@ def adopt_items(store: Store, setup: Setup, before: Mapping[int, Rubric]) -> Non
     store.put("items", items)
 
 
-def edit_item(store: Store, question: str, item: RubricItem) -> None:
-    """Change an item, add one whose id is 0, or remove one whose text is empty."""
-    with store.transaction():
-        items = store.items()
-        by_id = {each.id: each for each in items.get(question, [])}
-        old = by_id.get(item.id)
-        if item.text:
-            number = item.id or _new_id(store)
-            by_id[number] = RubricItem(number, item.points, item.text)
-        elif item.id in _used(store, question):
-            raise UserError("Some answers have this item, so it cannot be removed.")
-        else:
-            by_id.pop(item.id, None)
-        store.put("items", items | {question: list(by_id.values())})
-        store.log(f"A rubric item of {question} went from {_show(old)} to {_show(item)}.")
+def edit_items(store: Store, question: str, edited: Sequence[RubricItem]) -> list[RubricItem]:
+    """Replace a question's items. One whose id is 0 is new."""
+    items = store.items()
+    if _used(store, question) - {item.id for item in edited}:
+        raise UserError("Not saved: an item cannot be removed while an answer has it.")
+    new = [RubricItem(item.id or _new_id(store), item.points, item.text) for item in edited]
+    store.put("items", items | {question: new})
+    store.log(f"The items of {question} went from {_show(items.get(question, []))} to {_show(new)}")
+    return new
 
 
-def _show(item: RubricItem | None) -> str:
-    return f'"{item.points:g}: {item.text}"' if item and item.text else "nothing"
+def _show(items: Sequence[RubricItem]) -> str:
+    return ", ".join(f'"{item.points:g}: {item.text}"' for item in items) or "none"
 
 
 def _used(store: Store, question: str) -> set[int]:

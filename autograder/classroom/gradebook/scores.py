@@ -11,9 +11,9 @@ from autograder.classroom.gradebook.late import Lateness, LatePolicy, late_polic
 from autograder.classroom.gradebook.records import Decision, Mark, Setup, Work
 from autograder.classroom.gradebook.store import Items, Marks, Store
 from autograder.classroom.gradebook.tasks import FINAL, PENALTY, TOTAL, Kind, Task
-from autograder.classroom.intake.records import Student
 from autograder.classroom.lms import Roster, read_roster
 from autograder.classroom.lms.classlist import ClassList
+from autograder.classroom.students import Student
 from autograder.engine.protocol import Result
 from spikekit.assignment import Assignment
 
@@ -29,7 +29,7 @@ class Wait(Enum):
     PENALTY = "Late penalty to enter"
     CONFLICT = "Two marks disagree"
     STALE = "Changed since marked"
-    UNMARKED = "Written answers to mark"
+    UNMARKED = "Students with written answers to mark"
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def roster_of(store: Store, setup: Setup) -> Roster | None:
 
 def policy_of(store: Store, setup: Setup, classlist: ClassList) -> LatePolicy | None:
     extensions = store.file(setup.extensions_file) if setup.extensions_file else None
-    return late_policy(setup, extensions, lambda: classlist.directory(absent_too=True))
+    return late_policy(setup, extensions, classlist)
 
 
 def load_class(store: Store) -> GradedClass:

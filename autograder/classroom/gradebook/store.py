@@ -12,7 +12,7 @@ from msgspec.json import decode, encode
 from msgspec.structs import replace
 
 from autograder.classroom.gradebook.records import Mark, RubricItem, Setup, Standing, Work
-from autograder.classroom.intake.records import Student, digest
+from autograder.classroom.students import Student, digest
 from autograder.engine.protocol import Result
 
 T = TypeVar("T")

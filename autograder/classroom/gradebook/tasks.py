@@ -7,8 +7,8 @@ from enum import Enum, auto
 from msgspec.structs import replace
 
 from autograder.classroom.gradebook.records import Decision, Mark, RubricItem
-from autograder.classroom.intake.records import digest
 from autograder.classroom.sheets import format_number, parse_number
+from autograder.classroom.students import digest
 
 TOTAL, PENALTY, FINAL = "total", "penalty", "final"
 OUTDATED = "outdated"  # a `Mark.seen` that fits no work

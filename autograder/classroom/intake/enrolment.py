@@ -9,14 +9,14 @@ from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
-from autograder.classroom.intake.files import as_text
+from autograder.classroom.files import as_text
 from autograder.classroom.intake.names import FileNames
-from autograder.classroom.intake.records import Attempt, Sender, Source, Student, digest
-from autograder.classroom.intake.students import fold, numbered, printable, safe_file_name
 from autograder.classroom.intake.submissions import Submission
+from autograder.classroom.labels import fold, numbered, printable, safe_file_name
 from autograder.classroom.lms import identity
 from autograder.classroom.lms.interface import Roster
 from autograder.classroom.notice import Notice
+from autograder.classroom.students import Attempt, Sender, Source, Student, digest
 from autograder.classroom.times import time_or_none
 from spikekit.assignment import Assignment
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
-from autograder.classroom.intake.students import fold
+from autograder.classroom.labels import fold
 from spikekit.assignment import Assignment
 
 EARLIER_EXPORT = "_submission_earlier"

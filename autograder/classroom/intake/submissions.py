@@ -10,7 +10,7 @@ from itertools import combinations
 from pathlib import Path, PurePosixPath
 
 from autograder.classroom import lms
-from autograder.classroom.intake.files import (
+from autograder.classroom.files import (
     READ_ERRORS,
     Entry,
     File,
@@ -22,13 +22,13 @@ from autograder.classroom.intake.files import (
     unzip,
 )
 from autograder.classroom.intake.names import EARLIER_EXPORT, FileNames
-from autograder.classroom.intake.records import Sender, Source
 from autograder.classroom.lms.interface import Part
 from autograder.classroom.notice import Notice
+from autograder.classroom.students import Sender, Source
 from autograder.errors import UserError
 from spikekit.assignment import Assignment
 from spikekit.saved.archive import MAX_BYTES
-from spikekit.saved.finder import answers_in, lesson_in, may_hold_work
+from spikekit.saved.finder import Refusal, answers_in, find_work, lesson_in, may_hold_work
 from spikekit.saved.work import Work
 
 BUNDLE_FOLDERS = {"tests", "spikekit"}
@@ -37,6 +37,7 @@ PAPERWORK = re.compile(
     r"(?i).*\.(csv|tsv|xlsx?|ods|ya?ml)|readme(\.\w+)?|index\.html?|requirements\.txt|\.[\w-]+#?"
 )
 MOST_COMPARED = 20  # of one student's files
+SAMPLE = 7  # submissions that show which lesson a download is for
 
 
 @dataclass
@@ -81,6 +82,21 @@ def find_submissions(
             sender = attempt.sender
             attempts[lms.identity(sender) if sender.lms else attempt.where].append(attempt)
     return [finder.latest(group) for group in attempts.values()]
+
+
+def require_lesson(submissions: Sequence[Submission], assignment: Assignment) -> None:
+    """Refuse another assignment's download, which would replace everyone's work."""
+    sample, others = submissions[:SAMPLE], []
+    for submission in sample:
+        try:
+            find_work(submission.read(), assignment)
+        except Refusal as refusal:
+            if refusal.status == "wrong assignment":
+                others.append(refusal)
+        except ValueError:
+            continue
+    if len(others) > max(len(sample) / 2, 1):
+        raise UserError(f"This is another assignment's work, so nothing was changed: {others[0]}.")
 
 
 def _same(one: Submission, other: Submission) -> bool:

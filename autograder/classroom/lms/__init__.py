@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import BinaryIO
 
-from autograder.classroom.intake.files import Folder
-from autograder.classroom.intake.records import Sender, Student
-from autograder.classroom.intake.students import safe_file_name
+from autograder.classroom.files import Folder
+from autograder.classroom.labels import safe_file_name
 from autograder.classroom.lms import blackboard, brightspace, canvas, gradescope, moodle
 from autograder.classroom.lms.interface import Part
 from autograder.classroom.lms.interface import Roster as Roster
 from autograder.classroom.notice import Notice
 from autograder.classroom.sheets import parse_sheet, plain
+from autograder.classroom.students import Sender, Student
 from spikekit.assignment import Assignment
 
 # Whichever has the loosest pattern comes last: Canvas for downloads, and Moodle for rosters.

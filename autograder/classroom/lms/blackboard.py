@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from os.path import commonprefix
 
-from autograder.classroom.intake.files import READ_ERRORS, File, Folder
-from autograder.classroom.intake.records import Sender, Source
+from autograder.classroom.files import READ_ERRORS, File, Folder
 from autograder.classroom.lms.interface import Lms, Part, Roster
+from autograder.classroom.students import Sender, Source
 from autograder.classroom.times import seconds, time_or_none
 
 NAME = re.compile(r"(?P<head>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")

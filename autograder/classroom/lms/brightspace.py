@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from autograder.classroom.intake.files import Folder
-from autograder.classroom.intake.records import Sender, Source, Student
+from autograder.classroom.files import Folder
 from autograder.classroom.lms.interface import Lms, Part, Person, Roster
+from autograder.classroom.students import Sender, Source, Student
 from autograder.classroom.times import seconds, time_or_none
 
 NAME = re.compile(

@@ -9,10 +9,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from autograder.classroom.intake.files import File, Folder
-from autograder.classroom.intake.records import Sender, Source, Student
+from autograder.classroom.files import File, Folder
 from autograder.classroom.lms.interface import Lms, Part, Person, Roster
 from autograder.classroom.sheets import Row, format_number, parse_number, plain
+from autograder.classroom.students import Sender, Source, Student
 
 NAME = re.compile(
     r"(?:(?:LATE_)?(?P<anonymous>anon_[A-Za-z0-9]{5})"

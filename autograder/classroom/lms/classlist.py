@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from autograder.classroom.intake.records import Sender, Student
-from autograder.classroom.intake.students import Directory, numbered, printable, safe_file_name
+from autograder.classroom.labels import Directory, numbered, printable, safe_file_name
 from autograder.classroom.lms.interface import Person, Roster
 from autograder.classroom.notice import Notice
 from autograder.classroom.sheets import format_number, write_sheet
+from autograder.classroom.students import Sender, Student
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,8 @@ class ClassList:
         student = self._students.get(label)
         return printable(student.sender.name) if student and student.sender.lms else label
 
-    def directory(self, absent_too: bool = False) -> Directory:
-        students = [*self._students.values(), *(self.absent if absent_too else [])]
+    def directory(self) -> Directory:
+        students = [*self._students.values(), *self.absent]
         names = [(s.label, [s.sender.name, s.sender.id, *s.sender.aliases]) for s in students]
         for label in (student.label for student in students):
             if person := self._people.get(label):
@@ -77,7 +77,7 @@ class ClassList:
         notices, scores = [], {}
         if (scale := roster.scale(possible)) != 1:
             detail = f"from {possible:g} to the {roster.maximum:g} points of the gradebook's column"
-            notices.append(Notice("Scores in upload.csv are scaled", detail=detail))
+            notices.append(Notice("Scores in upload.csv are scaled", detail=detail, urgent=False))
         for label, person in sorted(self._people.items(), key=lambda pair: pair[1].row.number):
             if (final := finals.get(label)) is None:
                 continue
@@ -87,7 +87,6 @@ class ClassList:
                 scores[person] = format_number(round(final * scale, 2))
         notices.append(Notice("To import upload.csv", detail=roster.steps, urgent=False))
         column = roster.sheet.header[roster.column]
-        summary = (
-            f"{len(scores)} of {len(roster.people)} scores for {column!r} in the {roster.title}"
-        )
+        expected = sum(person.expected or person in scores for person in roster.people)
+        summary = f"{len(scores)} of {expected} scores for {column!r} in the {roster.title}"
         return Upload(write_sheet(roster.table(scores)), summary, notices)

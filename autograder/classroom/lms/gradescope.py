@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from autograder.classroom.intake.files import READ_ERRORS, File, Folder
-from autograder.classroom.intake.records import Sender, Source
+from autograder.classroom.files import READ_ERRORS, File, Folder
 from autograder.classroom.lms.interface import Lms, Part
+from autograder.classroom.students import Sender, Source
 from autograder.classroom.times import seconds, time_or_none
 from autograder.errors import UserError
 

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from autograder.classroom.intake.files import Folder
-from autograder.classroom.intake.records import Sender, Source, Student
-from autograder.classroom.intake.students import fold
+from autograder.classroom.files import Folder
+from autograder.classroom.labels import fold
 from autograder.classroom.sheets import Row, Sheet, parse_number, plain
+from autograder.classroom.students import Sender, Source, Student
 from autograder.errors import UserError
 from spikekit.assignment import Assignment
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 
-from autograder.classroom.intake.files import Folder
-from autograder.classroom.intake.records import Sender, Source, Student
+from autograder.classroom.files import Folder
 from autograder.classroom.lms.interface import LOGINS, NAMES, Lms, Part, Person, Roster
 from autograder.classroom.sheets import parse_number, plain
+from autograder.classroom.students import Sender, Source, Student
 from autograder.errors import UserError
 from spikekit.assignment import Assignment
 

@@ -16,12 +16,19 @@ from flask import Blueprint, Flask, Response, abort, request, send_file
 from werkzeug.serving import make_server
 
 from autograder.classroom.gradebook.folder import PRIVATE, plain_errors
-from autograder.classroom.gradebook.records import Rubric, RubricItem
-from autograder.classroom.gradebook.rubrics import edit_item, guidance
+from autograder.classroom.gradebook.records import Rubric
+from autograder.classroom.gradebook.rubrics import guidance
 from autograder.classroom.gradebook.tasks import Kind
-from autograder.classroom.intake.students import safe_file_name
+from autograder.classroom.labels import safe_file_name
 from autograder.classroom.marking.refresher import Refresher
-from autograder.classroom.marking.session import Change, Json, Outdated, Session, version
+from autograder.classroom.marking.session import (
+    Change,
+    ItemsChange,
+    Json,
+    Outdated,
+    Session,
+    version,
+)
 from autograder.classroom.opening import open_folder
 from autograder.classroom.views.marks import answer_text, is_typed, situation
 from autograder.classroom.views.pages import TEMPLATES, feedback, templates
@@ -155,6 +162,7 @@ def create_app(session: Session, refresher: Refresher, path: Path, token: str) -
         grade = session.grade(request.args["student"])
         values = feedback(store, session.graded, grade) | {
             "Kind": Kind,
+            "policy": session.graded.policy,
             "version": version,
             "situation": situation,
             "is_typed": is_typed,
@@ -178,12 +186,10 @@ def create_app(session: Session, refresher: Refresher, path: Path, token: str) -
     def mark() -> Json:
         return {"members": session.save(msgspec.json.decode(request.data, type=Change))}
 
-    @site.post("/item")
+    @site.post("/items")
     @api
-    def item() -> Json:
-        question, edited = msgspec.json.decode(request.data, type=tuple[str, RubricItem])
-        edit_item(store, question, edited)
-        return {}
+    def items() -> Json:
+        return {"items": session.save_items(msgspec.json.decode(request.data, type=ItemsChange))}
 
     app.register_blueprint(site, url_prefix=f"/{token}")
     return app

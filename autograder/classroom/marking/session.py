@@ -7,11 +7,12 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from autograder.classroom.gradebook.records import Mark
+from autograder.classroom.gradebook.records import Mark, RubricItem
+from autograder.classroom.gradebook.rubrics import edit_items
 from autograder.classroom.gradebook.scores import Grade, GradedClass, Wait, load_class, score
 from autograder.classroom.gradebook.store import Store
 from autograder.classroom.gradebook.tasks import Task
-from autograder.classroom.intake.records import digest
+from autograder.classroom.students import digest
 from autograder.errors import UserError
 
 SOURCE = "the marking page"
@@ -37,6 +38,12 @@ class Change(Struct):
     points: str = ""
     items: tuple[int, ...] | None = None  # None keeps the items while the points are the same
     comment: str = ""
+
+
+class ItemsChange(Struct):
+    question: str
+    old: list[RubricItem]  # as the page has them
+    new: list[RubricItem]
 
 
 def version(task: Task) -> str:
@@ -105,6 +112,12 @@ class Session:
                     {"student": member.student, "version": version(task), "restore": before}
                 )
         return saved
+
+    def save_items(self, change: ItemsChange) -> list[RubricItem]:
+        with self.store.transaction():
+            if self.store.items().get(change.question, []) != change.old:
+                raise Outdated
+            return edit_items(self.store, change.question, change.new)
 
     def _mark(self, task: Task, member: Member, change: Change) -> Mark:
         if member.restore is not None:

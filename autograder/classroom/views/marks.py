@@ -14,8 +14,8 @@ from autograder.classroom.gradebook.rubrics import guidance
 from autograder.classroom.gradebook.scores import Grade
 from autograder.classroom.gradebook.store import Items
 from autograder.classroom.gradebook.tasks import FINAL, PENALTY, TOTAL, Kind, Task
-from autograder.classroom.intake.records import digest
 from autograder.classroom.sheets import format_number, parse_number, write_sheet
+from autograder.classroom.students import digest
 
 COLUMNS = ("question", "student", "answer", "points", "max", "comment", "check", "rubric", "key")
 KEY = re.compile(r"k(?P<student>[0-9a-f]{10})-(?P<seen>[0-9a-f]{8})(?:-(?P<cells>[0-9a-f]{18}))?")

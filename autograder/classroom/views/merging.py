@@ -1,5 +1,6 @@
 """Reading marks.csv and its copies. Only the cells that a TA edited change the gradebook."""
 
+import dataclasses
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,15 +12,16 @@ from autograder.classroom.gradebook.records import Mark
 from autograder.classroom.gradebook.scores import Grade, GradedClass
 from autograder.classroom.gradebook.store import Store
 from autograder.classroom.gradebook.tasks import OUTDATED, Kind, Task
-from autograder.classroom.intake.records import digest
-from autograder.classroom.intake.students import Directory
+from autograder.classroom.labels import Directory
 from autograder.classroom.notice import Notice
 from autograder.classroom.sheets import Row, Sheet, parse_sheet, plain, sheet_bytes, unguard
+from autograder.classroom.students import digest
 from autograder.classroom.views.marks import COLUMNS, KEY, Cells, is_typed, student_key, write_marks
 from autograder.errors import UserError
 
 BLANK = Cells.of("", "", "")
 ERRORS_SHOWN = 10
+AND = ", and "  # between the disagreements with one mark
 # A legacy code page saves "?" for each letter that it lacks.
 NOT_ASCII = re.compile(r"[^!-~]|\?")
 LOST_LETTERS = re.compile(r"\?\?|\?\w|(?<!\S)\?")
@@ -60,7 +62,7 @@ def merge_sheet(
     sheet = read_marks(path, data)
     with store.transaction():
         grades = graded.grades(store.marks(), store.items())
-        merge = _Merge(store, sheet, grades, graded.classlist.directory(absent_too=True))
+        merge = _Merge(store, sheet, grades, graded.classlist.directory())
         is_handmade = path.name == "marks.csv" and sheet.column("key") is None
         errors = []
         for row in sheet.rows:
@@ -80,7 +82,7 @@ def merge_sheet(
         store.put("separator", sheet.separator)
     present = {*merge.typed, *merge.marks}
     return [
-        Notice("Put back in marks.csv", grade.label, task.question, urgent=False)
+        Notice("Not in the saved sheet, so put back", grade.label, task.question, urgent=False)
         for grade in grades
         for task in grade.tasks.values()
         if is_typed(task) and (grade.label, task.question) not in present
@@ -153,10 +155,9 @@ class _Merge:
         ):
             conflict = f"a copy of the sheet gave {points or 'no points'}"
             conflict += f' with the comment "{comment}"' if comment else ""
-            past = [m.conflict for q, m in self._store.marks_of(label) if q == task.question]
-            if any(conflict in text.split(", and ") for text in past):
-                return task.mark  # it has been shown before
-            conflict = ", and ".join(filter(None, [task.mark.conflict, conflict]))
+            if self._is_old_news(label, task, row, conflict):
+                return task.mark
+            conflict = AND.join(filter(None, [task.mark.conflict, conflict]))
             return replace(task.mark, conflict=conflict)
 
         note_deleted = row.check == BLANK.check and base.check == stored.check != BLANK.check
@@ -173,6 +174,16 @@ class _Merge:
             else:
                 mark = replace(mark, garbled=not self._sheet.is_unicode)
         return mark
+
+    def _is_old_news(self, label: str, task: Task, row: Cells, conflict: str) -> bool:
+        """Whether this sheet gave the mark before, or its disagreement has already been shown."""
+        name = Path(self._sheet.source).name
+        for question, past in self._store.marks_of(label):
+            given = Cells.showing(dataclasses.replace(task, mark=past))
+            is_repeat = past.source == name and given[:2] == row[:2]
+            if question == task.question and (is_repeat or conflict in past.conflict.split(AND)):
+                return True
+        return False
 
     def _may_be_damaged_copy(self, comment: str, stored: str) -> bool:
         """Whether `comment` could be `stored` as a save in a legacy code page leaves it."""

@@ -42,7 +42,7 @@ def write_outputs(
         if any(grade.dropped for grade in everyone):
             classlist = ClassList([grade.student for grade in handed_in], graded.roster)
 
-        notices = [*_about_students(graded, everyone), *told, *_identical(assignment, handed_in)]
+        notices = [*_about_students(graded, everyone), *told, *_identical(graded, handed_in)]
         notices += store.setting("notices", list[Notice], [])
         settled = {grade.label for grade in grades if grade.absent}
         notices += [notice for notice in classlist.notices if notice.subject not in settled]
@@ -89,7 +89,7 @@ def _about_students(graded: GradedClass, grades: Sequence[Grade]) -> Iterator[No
             yield Notice("Dropped", label, urgent=False)
         if grade.dropped or grade.absent:
             continue
-        if grade.total == 0 and not any(q.attempted for q in result.questions):
+        if result.total == 0 and not any(q.attempted for q in result.questions):
             yield Notice("No code attempted; perhaps the wrong copy", label, grade.file)
         for question in graded.setup.assignment.written:
             missing = result.written.get(question.number, "") is None
@@ -97,11 +97,12 @@ def _about_students(graded: GradedClass, grades: Sequence[Grade]) -> Iterator[No
                 yield Notice("Written prompt missing", label, f"question {question.number}")
         for task in (task for task in grade.tasks.values() if task.mark.garbled):
             topic = "Check these comments: it seems the sheet was not saved as CSV UTF-8"
-            yield Notice(topic, label, task.mark.comment)
+            yield Notice(topic, label, f"{task.question}: {task.mark.comment}")
         if grade.work.graded_by != graded.setup.digest and grade.work.content:
             yield Notice("Graded by an earlier autograder", label, f"grade {student.where} again")
         if not result.confined:
-            yield Notice("Graded with --no-sandbox", label, urgent=False, listed=False)
+            topic = "Graded with --no-sandbox, so the code could have read tests or changed scores"
+            yield Notice(topic, label, listed=False)
         for name in result.unread:
             yield Notice("Handed in too, and not read", label, name, urgent=False)
         if student.remark:
@@ -112,8 +113,8 @@ def _about_students(graded: GradedClass, grades: Sequence[Grade]) -> Iterator[No
             yield Notice("Flagged late by Canvas, which gives no time; no penalty is set", label)
 
 
-def _identical(assignment: Assignment, grades: Sequence[Grade]) -> Iterator[Notice]:
-    for question in assignment.written:
+def _identical(graded: GradedClass, grades: Sequence[Grade]) -> Iterator[Notice]:
+    for question in graded.setup.assignment.written:
         writers = defaultdict(list)
         for grade in grades:
             answer = " ".join((grade.result.written.get(question.number) or "").split())
@@ -121,5 +122,6 @@ def _identical(assignment: Assignment, grades: Sequence[Grade]) -> Iterator[Noti
                 writers[answer].append(grade.label)
         for first, *others in writers.values():
             if others:
-                detail = f"question {question.number} is the same as that of {', '.join(others)}"
+                names = ", ".join(map(graded.classlist.name, others))
+                detail = f"question {question.number} is the same as that of {names}"
                 yield Notice("Identical long answers", first, detail)

@@ -19,9 +19,9 @@ from autograder.classroom.gradebook.folder import Folder
 from autograder.classroom.gradebook.history import moves_in
 from autograder.classroom.gradebook.scores import Grade, GradedClass, possible
 from autograder.classroom.gradebook.store import Store
-from autograder.classroom.intake.records import digest
 from autograder.classroom.lms import write_feedback_zip
 from autograder.classroom.notice import Notice
+from autograder.classroom.students import digest
 from spikekit.assignment import Assignment
 
 TEMPLATES = Path(__file__).with_name("templates")

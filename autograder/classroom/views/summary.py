@@ -26,7 +26,7 @@ def _lines(outcome: Outcome, graded: int, out: Path) -> Iterator[str]:
     totals = [grade.total for grade in grades if grade.total is not None]
     mean = f" Mean code score {sum(totals) / len(totals):.2f}." if totals else ""
     count = "1 student" if len(grades) == 1 else f"{len(grades)} students"
-    yield f"{count}: {graded} graded in this run, {len(totals)} with a score.{mean}"
+    yield f"{count}: {graded} graded in this run, {len(totals)} with a code score.{mean}"
     yield ""
     if len(grades) <= TABLE_ROWS:
         yield from _table(grades)

@@ -63,7 +63,7 @@ function write(job, name = tab, student = entry?.members[0].student) {
       if (edit === edits) $("saved").textContent = "Saved";
     } catch (error) {
       $("saved").textContent = "Not saved";
-      say("error", error.message);
+      say(link.isLost ? "problem" : "error", error.message);
       document.activeElement.blur();
       await load(name, student).catch(() => {});
       failures++;
@@ -88,6 +88,7 @@ function mark(changes) {
   marked.done = score(marked) !== "";
   marked.revision ||= 1e9 + edits; // keeps the reused comments in order of first use
   say("error", "");
+  if (!marked.done) say("finished", "");
   write(async () => {
     const members = await send(question, { question, members: marked.members, points, items, comment });
     members.forEach((member, i) => (marked.members[i].version = member.version));
@@ -123,6 +124,7 @@ function undo() {
   write(async () => {
     const step = undoStack.pop();
     if (!step) return say("error", "There is nothing to undo.");
+    if (step.itemsChange) return call("items", step.itemsChange).then(() => load(step.name));
     const { members } = await call("mark", step);
     for (const { student, version } of members) {
       const earlier = undoStack.filter((each) => each.question === step.question).flatMap((each) => each.members);
@@ -265,10 +267,11 @@ function itemEditor(items) {
   const onsubmit = (event) => {
     event.preventDefault();
     const question = tab;
-    const changed = rows.filter(({ item, points, text }) => +points.value !== item.points || text.value !== item.text);
+    const edited = rows.map(({ item, points, text }) => ({ id: item.id, points: +points.value, text: text.value.trim() }));
     toggleItemEditor();
     write(async () => {
-      for (const { item, points, text } of changed) await call("item", [question, { id: item.id, points: +points.value, text: text.value.trim() }]);
+      const saved = await call("items", { question, old: items, new: edited.filter((item) => item.text) });
+      undoStack.push({ name: question, itemsChange: { question, old: saved.items, new: items }, members: [] });
       await load();
     });
   };
@@ -404,7 +407,7 @@ addEventListener("mousedown", (event) => {
   event.preventDefault();
   if (!event.target.closest("#comments")) event.target.closest("button").addEventListener("click", () => document.activeElement.blur(), { capture: true, once: true });
 });
-addEventListener("unhandledrejection", (event) => say("error", event.reason.message));
+addEventListener("unhandledrejection", (event) => say(link.isLost ? "problem" : "error", event.reason.message));
 addEventListener("pagehide", saveTyped);
 $("points").onblur = saveTyped;
 $("comment").onblur = (event) => !$("comments").contains(event.relatedTarget) && saveTyped();

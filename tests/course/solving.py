@@ -1,7 +1,6 @@
 """Runs a solved lesson, so that tests can read what its own code computed."""
 
 import inspect
-import sys
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -32,19 +31,14 @@ class Recorder:
 def run_solution(lesson, skip=()):
     """The globals, and by experiment what it plotted, what it printed and its heading."""
     plt.switch_backend("agg")
-    frames, plotted, lines, headings = {}, {}, {}, {}
+    plotted, lines, headings = {}, {}, {}
 
     def run(cell, experiment):
-        def keep_frame(frame, event, argument):
-            sys.setprofile(None)
-            frames[name] = frame
-
         if (name := experiment.function.__name__) in skip:
             return
         lines[name] = cell.line
         namespace = experiment.function.__globals__
         with patch.dict(namespace, plots=Recorder(namespace["plots"])):
-            sys.setprofile(keep_frame)
             experiment.function()
             plotted[name] = SimpleNamespace(**namespace["plots"].arguments)
         if experiment.alt:
@@ -54,7 +48,6 @@ def run_solution(lesson, skip=()):
     result = run_cells(solution_version(load_unit(lesson)), run)
     return SimpleNamespace(
         globals=result.namespace,
-        locals={name: dict(frame.f_locals) for name, frame in frames.items()},
         plotted=plotted,
         printed={name: result.printed[line] for name, line in lines.items()},
         headings=headings,

@@ -17,7 +17,7 @@ from autograder.engine.protocol import Limits
 from autograder.engine.sandbox import linux
 from autograder.errors import UserError
 from autograder.release.audit import score
-from autograder.release.freeze import course_seed, freeze
+from autograder.release.freeze import freeze_unit
 from autograder.release.simulated import as_answer
 from autograder.release.sources import lesson_names
 from tests.engine.without_landlock import WITHOUT_LANDLOCK
@@ -68,8 +68,7 @@ def test_stock_otter_agrees_on_every_question(built, tmp_path, name, state):
 def test_every_variant_and_mistake_fares_the_same_across_the_boundary(built, name):
     release = built(name)
     submissions, expected = {}, {}
-    for question in release.unit.questions:
-        tests = freeze(question, course_seed())
+    for question, tests in zip(release.unit.questions, freeze_unit(release.unit), strict=True):
         for function in [*question.variants, *(mistake for _, mistake in question.mistakes)]:
             key = question.name, function.__name__, function.__code__.co_firstlineno
             answer = f"import math, numpy as np, scipy\n{as_answer(question.name, function)}"

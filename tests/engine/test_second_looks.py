@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 from autograder.engine.protocol import Limits
+from spikekit.saved.written import CODE_PLACEHOLDER
 from tests.support import code_cell, question, saved, zipped
 
 NATS = "def entropy(p):\n    return -sum(x * np.log(x) for x in p if x > 0)"
@@ -168,6 +169,8 @@ def disputed(release):
     older = older.replace("raise NotImplementedError", "return 7")
     lacking = release.notebook()
     lacking["cells"] = [c for c in lacking["cells"] if "kl_divergence" not in c["source"]]
+    reworded = release.notebook()
+    reworded["cells"][index_of(reworded, "Written question 1")]["source"] = "An older question."
     newer = release.notebook(ista="def ista(*a):\n    return (")
     newer["metadata"] = {"language_info": {"version": "3.99.0"}}
     by_run = release.notebook(entropy="def entropy(p):\n    return mine(p)")
@@ -180,6 +183,7 @@ def disputed(release):
         "helper not handed in": saved(by_run),
         "lacks a blank": saved(lacking),
         "lacks a rule": saved(release.notebook(entropy=older)).replace(edition.encode(), b"0"),
+        "lacks a prompt": saved(reworded).replace(edition.encode(), b"0"),
         "same build, docstring cut": saved(release.notebook(entropy=older)),
         "other build, all right": saved(release.notebook()).replace(edition.encode(), b"0"),
         "told it failed": saved(with_output(release.notebook(entropy=NATS), "entropy", "failed")),
@@ -197,6 +201,7 @@ def disputed(release):
         ("helper not handed in", "a file that was not handed in"),
         ("lacks a blank", "--autograder"),
         ("lacks a rule", "--autograder"),
+        ("lacks a prompt", "written question 1"),
     ],
 )
 def test_a_disputed_score_is_held_with_its_cause(disputed, case, said):
@@ -209,3 +214,15 @@ def test_a_disputed_score_is_held_with_its_cause(disputed, case, said):
 )
 def test_an_ordinary_mistake_is_not_held(disputed, case):
     assert disputed[case].status == "ok"
+
+
+def test_an_analysis_in_a_script_is_drawn_for_the_marker(built):
+    release = built("01_spike_statistics")
+    [asked] = [q for q in release.autograder.assignment.written if q.is_analysis]
+    scratch = "import matplotlib.pyplot as plt\nplt.figure()\n"
+    analysis = "plt.plot([binomial_coefficient(6, k) for k in range(7)])\nplt.show()"
+    script = scratch + release.script().replace(CODE_PLACEHOLDER, analysis)
+    [result] = release.grade({0: {"a.py": script.encode()}}, limits=Limits()).values()
+    [(address, picture)] = result.pictures.items()
+    assert result.written[asked.number] == f"```python\n{analysis}\n```\n\n![]({address})"
+    assert picture.startswith("data:image/png;base64,iVBOR") and result.total == release.full

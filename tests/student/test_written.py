@@ -5,10 +5,13 @@ import json
 
 import pytest
 
+from autograder.release.simulated import WRITTEN
+from autograder.release.sources import lesson_names
 from spikekit.assignment import Assignment, WrittenQuestion
 from spikekit.saved.cells import Cell, script_cells
 from spikekit.saved.work import Work
 from spikekit.saved.written import CODE_PLACEHOLDER, PLACEHOLDER, read_answers
+from tests.support import saved
 
 PROMPT = "### Written question 1 (2 points)\n\nSay why.\nBe brief."
 PROSE = "The lesson goes on here, at some length.\n" * 6 + "It ends here."
@@ -121,3 +124,20 @@ def test_an_analysis_comes_with_its_code_and_its_plot():
     [address] = found.pictures.by_address
     assert found.texts[1] == f"```python\nplot(x)\n```\n\n```text\n0.5\n```\n\n![]({address})"
     assert not found.undrawn
+
+
+@pytest.mark.parametrize("name", lesson_names())
+def test_an_untouched_lesson_has_no_answers_and_a_solved_one_only_its_own(built, name):
+    release = built(name)
+    assignment = release.autograder.assignment
+    for content in (release.untouched, release.untouched_script):
+        assert set(read_answers(Work.read("a", content), assignment, {}).texts.values()) == {""}
+    solved = Work.read("a", saved(release.notebook()))
+    assert set(read_answers(solved, assignment, {}).texts.values()) == {WRITTEN}
+
+
+def test_a_prompt_may_end_in_a_wrapped_list_item():
+    asked = [WrittenQuestion(1, 2, "- Say why,\n  briefly.")]
+    assignment = Assignment("a", "A", {}, asked, [], {})
+    cells = prose(f"### Written question 1 (2 points)\n\n{asked[0].prompt}", "Noise.")
+    assert read_answers(Work("a", cells), assignment, {}).texts == {1: "Noise."}

@@ -67,7 +67,7 @@ def _lost(target: Path, new: Rehearsal, passed: list[str], assignment: Assignmen
 def _answered(found: Found, assignment: Assignment) -> list[str]:
     texts = read_answers(found.work, assignment, {}).texts
     written = [f"written question {number}" for number, text in texts.items() if text]
-    return found.work.attempted(assignment.points) + written
+    return assignment.lesson_file.attempted(found.work, assignment.points) + written
 
 
 def _replace(target: Path, files: dict[str, bytes]) -> str:

@@ -25,7 +25,10 @@ NEWER_SYNTAX = {
     12: re.compile(r"f-string|`.*\bf['\"].*\{|`(type \w+(\[.*\])? *=|(def|class) \w+\[)"),
     14: re.compile(r"multiple exception types|`.*\bt['\"]"),
 }
-OTHER_BUILD = "grade it with --autograder and the autograder.zip of the build that it came from"
+OTHER_BUILD = (
+    "this notebook seems to be from another build, as it {}; "
+    "grade it with --autograder and the autograder.zip of that build"
+)
 
 
 def doubts(
@@ -40,6 +43,12 @@ def doubts(
     """`first` holds the results before any second look, and `shown` who said each one passed."""
     work = found.work
     lost = [pair for pair in zip(results, first, strict=True) if pair[0].score < pair[0].possible]
+    if work.edition not in (None, assignment.edition):
+        text = " ".join(" ".join(cell.source for cell in work.cells if not cell.is_code).split())
+        for question in assignment.written:
+            if " ".join(question.prompt.split()) not in text:
+                yield OTHER_BUILD.format(f"lacks the prompt of written question {question.number}")
+                break
     if lost:
         yield from (f"{problem}, and may hold more work" for problem in found.damaged)
     for result, first_result in lost:
@@ -48,7 +57,7 @@ def doubts(
         if not result.attempted and _is_defined_outside_code(name, work):
             yield f"{name} is defined only in a comment or a text cell"
         if lack := _lacks(result, work, assignment):
-            yield f"this notebook seems to be from another build, as it {lack}; {OTHER_BUILD}"
+            yield OTHER_BUILD.format(lack)
         if not first_result.attempted or "NameError" in kinds:
             yield from _needs_what_failed(name, found, failures)
         if name in shown and not result.passed_public:

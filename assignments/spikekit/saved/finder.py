@@ -157,7 +157,7 @@ def _answers(work: Work, helpers: list[Work], assignment: Assignment) -> set[tup
     """Everything in a file that could earn points."""
     answers: set[tuple[object, str]] = set()
     for source in [work, *(helper for helper in helpers if work.loads(helper.name))]:
-        for name in source.needs(source.attempted(assignment.points)):
+        for name in source.needs(assignment.lesson_file.attempted(source, assignment.points)):
             if bindings := source.bindings.get(name):
                 answers.add((name, bindings[-1].meaning))
     written = read_answers(work, assignment, {}).texts

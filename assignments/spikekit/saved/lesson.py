@@ -1,6 +1,7 @@
 """The untouched lesson, which tells a student's own words and code from ours."""
 
 import functools
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from spikekit.saved.cells import script_cells
@@ -26,6 +27,15 @@ class LessonFile:
     def definitions(self) -> set[str]:
         """The text of its functions and imports."""
         return {s.text for s in self.work.statements if s.is_function or s.is_import}
+
+    def attempted(self, work: Work, blanks: Iterable[str]) -> list[str]:
+        """The blanks that hold more than a stub, the lesson's `...` or its starter code."""
+
+        def is_as_given(name: str) -> bool:
+            given = [s.meaning for s in self.work.bindings.get(name, []) if not s.is_stub]
+            return bool(given) and all(s.meaning in given for s in work.bindings[name])
+
+        return [name for name in work.attempted(blanks) if not is_as_given(name)]
 
     @functools.cached_property
     def lines(self) -> dict[str, int]:

@@ -145,13 +145,14 @@ def _own_words(cell: Cell, question: WrittenQuestion) -> Cell:
         is_ours = GRADER_CALL.match(cell.source)
         source = "" if is_ours else cell.source.replace(CODE_PLACEHOLDER, "")
         return replace(cell, source=source.strip("\n").rstrip())
-    *earlier, last = (line.strip() for line in question.prompt.split("\n"))
+    asked = [line.strip() for line in question.prompt.split("\n")]
     lines = [
-        line.removeprefix(last).replace(PLACEHOLDER, "").replace(PLACEHOLDER.strip("*"), "")
-        for line in cell.source.split("\n")
-        if not (line.strip() and line.strip() in earlier)
+        line for line in cell.source.split("\n") if not line.strip() or line.strip() not in asked
     ]
-    return replace(cell, source="\n".join(lines).strip("\n").rstrip())
+    # The answer may have been typed straight after the prompt's last words.
+    text = re.sub(rf"(?m)^ *{re.escape(asked[-1])} *", "", "\n".join(lines))
+    text = text.replace(PLACEHOLDER, "").replace(PLACEHOLDER.strip("*"), "")
+    return replace(cell, source=text.strip("\n").rstrip())
 
 
 def _markdown(cell: Cell, pictures: Pictures) -> Iterator[str]:

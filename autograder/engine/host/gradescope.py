@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import tempfile
+from collections.abc import Container
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,7 @@ def main(root: Path) -> None:
             result = examiner.grade(files)
     print(f"{result.status} {result.reason!a}\n{result.traceback}")  # for staff only
     written = root / "results" / "results.partial"
-    written.write_text(json.dumps(results_json(result), indent=1))
+    written.write_text(json.dumps(results_json(result, examiner.assignment.values), indent=1))
     written.replace(written.with_suffix(".json"))
 
 
@@ -45,7 +46,7 @@ def _confinement(root: Path, secrets: list[Path]) -> Mode:
     return "user"
 
 
-def results_json(result: Result) -> dict[str, Any]:
+def results_json(result: Result, values: Container[str]) -> dict[str, Any]:
     """Students see public cases at once; scores and hidden cases wait for publication."""
     report: dict[str, Any] = {"visibility": "visible", "stdout_visibility": "hidden"}
     if result.total is None:  # Gradescope requires a score, even for what was not graded
@@ -53,7 +54,9 @@ def results_json(result: Result) -> dict[str, Any]:
         advice = "Please tell the course staff." if fault else "Put this right and submit again."
         why = "the autograder itself failed" if fault else result.reason
         return report | {"score": 0, "output": f"NOT GRADED: {why}. This is not a score. {advice}"}
-    tests = [_test("Public cases", "visible", _public_output(result), _all_public_pass(result))]
+    tests = [
+        _test("Public cases", "visible", _public_output(result, values), _all_public_pass(result))
+    ]
     if result.status == "review":
         tests.append(_test("Needs review by staff", "after_published", result.reason, False))
     for question in result.questions:
@@ -71,11 +74,12 @@ def _test(name: str, visibility: str, output: str, passed: bool) -> dict[str, An
     return fields | {"output_format": "text"}
 
 
-def _public_output(result: Result) -> str:
+def _public_output(result: Result, values: Container[str]) -> str:
     lines = []
     for question in result.questions:
         public = [case for case in question.cases if not case.hidden]
-        lines += _failures(question, public) or [f"{question.name}: passed; hidden cases remain"]
+        verdict = "answer recorded" if question.name in values else "passed; hidden cases remain"
+        lines += _failures(question, public) or [f"{question.name}: {verdict}"]
     return "\n".join(lines)
 
 

@@ -21,10 +21,11 @@ class Examiner:
         self._settings = settings
         self._launcher: ConfinedLauncher | None = ConfinedLauncher(settings)
         self._tests = Tests.load(Path(settings.source, "tests"))
+        self.assignment = self._tests.assignment
 
     def grade(self, files: dict[str, bytes]) -> Result:
         try:
-            result = self._run(find_work(files, self._tests.assignment))
+            result = self._run(find_work(files, self.assignment))
         except Refusal as refusal:
             result = Result(refusal.status, str(refusal))
         except Exception as error:  # nothing that student code raises gets this far
@@ -43,7 +44,7 @@ class Examiner:
     def _run(self, found: Found) -> Result:
         limits = self._settings.limits
         launcher = self._launcher = self._launcher or ConfinedLauncher(self._settings)
-        launcher.files = found.beside | self._tests.assignment.data_files()
+        launcher.files = found.beside | self.assignment.data_files()
         findings = examine(found, self._tests, partial(WatchedProcess, launcher, limits), limits)
         pictures = findings.written.pictures
         shown = {Path(link).name for link in pictures.linked if link not in pictures.missing}

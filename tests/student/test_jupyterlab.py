@@ -21,7 +21,10 @@ SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "apputils-extension/themes": {"adaptive-theme": True},
-    "docmanager-extension/plugin": {"autosave": False},
+    "docmanager-extension/plugin": {
+        "autosave": False,
+        "defaultViewers": {"python": "Jupytext Notebook"},
+    },
 }
 SLIDER = """from spikekit import Slider
 @figure(alt="A bar.", heads=Slider("Chance of heads", [0.1, 0.3, 0.5]))
@@ -185,3 +188,36 @@ def test_a_restart_and_a_backup_do_not_change_what_is_handed_in(
     assert result.file.endswith("hw.ipynb") and 0 < result.total < release.full
     [earlier] = (folder / "earlier_submissions").iterdir()
     assert release.grade({0: {"a.zip": earlier.read_bytes()}})[0].total == release.full
+
+
+def test_a_standalone_notebook_exports_after_it_is_renamed(release, folder, address, student):
+    (alone := folder / "alone").mkdir()
+    untouched = (release.folder / f"{release.name}_standalone.ipynb").read_bytes()
+    (alone / "hw.ipynb").write_bytes(saved(filled_in(untouched, release.right)))
+    student.open(address("lab/tree/alone/hw.ipynb"))
+    page = student.page
+    page.get_by_text("How to work.").last.click()
+    for _ in range(2):
+        student.menu("Run", "Run Selected Cell")
+    student.expect(page.locator(".jp-CodeCell .jp-InputPlaceholder")).to_be_visible()
+    student.expect(page.get_by_text("Ready.", exact=True)).to_be_visible()
+    page.screenshot(path=SCREENSHOTS / "standalone.png")
+    target = page.locator(".jp-RenderedMarkdown img").first
+    student.expect(target).not_to_have_js_property("naturalWidth", 0)
+    student.menu("File", "Rename Notebook…")
+    page.locator(".jp-Dialog input").fill("mine.ipynb")
+    page.locator(".jp-Dialog .jp-mod-accept").click()
+    student.expect(page.get_by_role("tab", name="mine.ipynb")).to_be_visible()
+    (alone / "hw.ipynb").write_bytes(untouched)  # the name that the kernel still goes by
+    student.run("grader.export()", says="It holds mine.ipynb")
+    assert graded(release, alone).total == release.full
+
+
+def test_a_script_opened_as_a_notebook_is_saved_and_exported(release, folder, address, student):
+    student.page.goto(address(f"lab/tree/{release.name}.py"))
+    student.page.locator(".jp-Dialog .jp-mod-accept").click()  # a script names no kernel
+    student.wait_for_the_kernel()
+    student.run("Grader(")
+    student.run("def entropy(", release.right["entropy"])
+    student.run("grader.export()", says=f"It holds {release.name}.py")
+    assert graded(release, folder).total == release.points["entropy"]

@@ -12,15 +12,7 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.release.settings import check_keys
-from autograder.release.sources import (
-    LESSONS,
-    REFERENCE,
-    at,
-    lesson_names,
-    locating,
-    read_source,
-    topic,
-)
+from autograder.release.sources import LESSONS, REFERENCE, at, locating, read_source, topic
 from spikekit.saved.cells import first_line
 
 LIBRARIES = {"math", "np", "scipy"}
@@ -53,9 +45,7 @@ class Answer:
         header = self._lines(self.node.body[0].end_lineno).rstrip()
         if self.by_hand:
             if not header.endswith(('"""', "'''")):
-                raise at(
-                    self.path, self.node.lineno, "end this docstring's line with triple quotes."
-                )
+                raise at(self.path, self.node.lineno, "end this docstring with triple quotes.")
             rule = f"Build this yourself, without {', '.join(self.by_hand)}."
             wrapped = textwrap.indent(textwrap.fill(rule, 88), "    ")
             header = f"{header[:-3].rstrip()}\n\n{wrapped}\n    {header[-3:]}"
@@ -110,10 +100,6 @@ def _written_out(lesson: str) -> set[str]:
         r"(?ms)^def (\w+)(.*?)(?=^[\w@]|^# %%|\Z)", read_source(LESSONS / f"{lesson}.py")
     )
     return {name for name, rest in functions if "raise NotImplementedError" not in rest}
-
-
-def course_answers() -> list[Answer]:
-    return [answer for name in lesson_names() for answer in reference_answers(name).values()]
 
 
 def model_answer_file(lesson: str) -> Path:

@@ -3,6 +3,7 @@
 import copy
 import difflib
 import pkgutil
+from collections import ChainMap
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -15,7 +16,7 @@ from autograder.release import answers
 from autograder.release.answers import Answer, ModelAnswer
 from autograder.release.lesson import Function, Lesson, read_lesson
 from autograder.release.settings import read_settings
-from autograder.release.sources import QUESTIONS, REFERENCE, at, locating, topic
+from autograder.release.sources import QUESTIONS, REFERENCE, at, lesson_names, locating, topic
 from autograder.release.supplies import declared_supplies
 from autograder.release.tailoring import tailored
 from autograder.release.unit import Unit as Unit
@@ -45,7 +46,7 @@ def load_whole_unit(name: str) -> Unit:
 
 
 def _match_answers(lesson: Lesson, own: dict[str, Answer], found: Found) -> dict[str, Answer]:
-    known = {answer.name: answer for answer in answers.course_answers()} | own
+    known = ChainMap(own, *map(answers.reference_answers, lesson_names()))
     for function in lesson.functions:
         if function.is_blank and function.name not in known:
             remedy = f"define it in {REFERENCE / topic(lesson.name)}.py."

@@ -50,15 +50,11 @@ def freeze_unit(unit: Unit) -> list[FrozenQuestion]:
     """The tests of every graded blank, in lesson order."""
     blanks = list(unit.answers)
     tests = {value.name: _freeze_value(value) for value in unit.values}
-    for question, frozen in zip(unit.questions, freeze_all(unit.questions), strict=True):
+    for question in unit.questions:
+        frozen = freeze(question, unit.settings.seed)
         earlier = blanks[: blanks.index(question.name)] if question.by_hand else []
         tests[question.name] = replace(frozen, by_hand=[*question.by_hand], earlier=earlier)
     return [tests[name] for name in unit.assignment.points]
-
-
-def freeze_all(questions: list[Question]) -> list[FrozenQuestion]:
-    seed = course_seed()
-    return [freeze(question, seed) for question in questions]
 
 
 def freeze(question: Question, seed: int) -> FrozenQuestion:

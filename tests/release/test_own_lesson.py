@@ -98,14 +98,16 @@ def test_each_kind_of_question_is_graded(lif, tmp_path):
     )
     (tmp_path / "wrong.ipynb").write_bytes(notebook(lif, WRONG))
     with zipfile.ZipFile(tmp_path / "both.zip", "w") as archive:
-        archive.writestr("06_lif.ipynb", notebook(lif, {"regime": RIGHT["regime"]}))
+        archive.writestr(
+            "06_lif.ipynb", notebook(lif, {n: RIGHT[n] for n in ("rheobase", "spike_steps")})
+        )
         archive.write(lif.built / "student/06_lif.py", "06_lif.py")
     lif.run("grade", "6", tmp_path, "--out", "graded")
     with (lif.root / "graded/grades.csv").open(encoding="utf-8-sig") as sheet:
         rows = {row["student"]: row for row in csv.DictReader(sheet)}
     scores = {name: {b: float(row[b]) for b in POINTS} for name, row in rows.items()}
     assert scores["right"] == POINTS and scores["wrong"] == WRONG_POINTS
-    assert sum(scores["both"].values()) == 1
+    assert sum(scores["both"].values()) == 4
     assert {row["status"] for row in rows.values()} == {"ok"}
     assert "data:image/png" in next((lif.root / "graded/feedback").rglob("right*.html")).read_text()
 
@@ -173,6 +175,11 @@ def test_a_section_takes_its_questions_and_summary_lines_with_it(course):
     assert "<!-- optional: fitting -->" in (course.root / LESSON).read_text()
 
 
+def test_the_audit_notices_an_argument_that_no_case_needs(course):
+    with_lif(course).edit(QUESTIONS, "rest=-70.0", "rest=-65.0")
+    assert "ignores `rest` passes every case" in course.run("audit", succeeds=False)
+
+
 FIRING = 'return ["silent", "firing"][current > 0.15]'
 REFUSALS = {
     "kept code needs what is left out": (
@@ -232,15 +239,16 @@ REFUSALS = {
         "build",
         "the starter code of `regime` is its whole answer",
     ),
-    "an argument that no case needs": (
-        [(QUESTIONS, "rest=-70.0", "rest=-65.0")],
-        "audit",
-        "an answer that ignores `rest` passes every case",
-    ),
 }
 
 
-@pytest.mark.parametrize("fault", REFUSALS)
+@pytest.mark.parametrize(
+    "fault",
+    [
+        pytest.param(fault, marks=[] if command == "list" else [pytest.mark.slow])
+        for fault, (_, command, _) in REFUSALS.items()
+    ],
+)
 def test_an_authoring_error_is_named(course, fault):
     edits, command, said = REFUSALS[fault]
     with_lif(course)

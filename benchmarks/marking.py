@@ -11,9 +11,9 @@ from pathlib import Path
 from autograder.classroom.gradebook.records import Rubric, Setup, Work
 from autograder.classroom.gradebook.rubrics import adopt_items
 from autograder.classroom.gradebook.scores import load_class
-from autograder.classroom.intake.records import Sender, Source, Student, digest
 from autograder.classroom.marking.server import serving
 from autograder.classroom.opening import open_folder
+from autograder.classroom.students import Sender, Source, Student, digest
 from autograder.classroom.views.outputs import write_outputs
 from autograder.engine.protocol import CaseResult, QuestionResult, Result
 from autograder.release.course import load_unit

@@ -17,8 +17,8 @@
 #
 # **You need** Python functions and loops, a little NumPy, and school algebra with logarithms.
 #
-# **Time.** We estimate five hours, with the minutes given in each heading. Any part marked optional
-# is extra. The end of section 7 is a good place to break off.
+# **Time.** We estimate six hours, with the minutes given in each heading. Any part marked optional
+# is extra. The ends of sections 6 and 9 are good places to break off.
 
 # %%
 import itertools
@@ -33,18 +33,19 @@ from spikekit.data import receptor
 from spikekit.plots import spike_statistics as plots
 
 # %% [markdown]
-# ## 1. A real neuron (10 minutes)
+# ## 1. A real neuron (15 minutes)
 #
 # A grasshopper hears through an eardrum on each side of its abdomen. *Receptor* neurons attached to
 # the eardrum turn its vibration into spikes. Ariel Rokem and colleagues (2006) recorded from such
-# receptors in the migratory locust, *Locusta migratoria*, while they played a tone whose loudness
+# receptors in the migratory locust, a large grasshopper, while they played a tone whose loudness
 # changed at random many times a second. They shared the data through [CRCNS](https://crcns.org),
 # and our copy comes from the `nitime` package.
 #
 # We have ten seconds of the sound, and the time of every spike. A list of spike times is called a
-# **spike train**. Run the next cell to see a piece of it. A cell that starts with `@figure` is
-# already written: you need only run it, and it will tell you if it is waiting for one of your
-# answers.
+# **spike train**. Run the next cell to see a piece of it. A cell that starts with `@figure` or
+# `@experiment` is already written. You need only run it, and do not have to follow its code. Most
+# such cells call your answers: if one is missing, the cell says which, and you run it again once
+# that is written. The *target* picture above a figure shows what correct answers draw.
 
 
 # %%
@@ -76,7 +77,7 @@ def a_real_neuron():
 # |---|---|---|
 # | $s$ | the stimulus, here a direction of motion | radians (degrees in figures) |
 # | $T$ | the length of the window | seconds |
-# | $k$ | the count: the spikes in one window | |
+# | $k$, $\bar k$ | the count (the spikes in one window), and its average over trials | |
 # | $r$ | the rate measured on one trial, $k / T$ | Hz |
 # | $f$ | the mean rate, over many trials | Hz |
 # | $N$ | the number of trials | |
@@ -91,13 +92,18 @@ def a_real_neuron():
 # | $L$ | a likelihood | |
 # | $x$, $y$ | any quantities, in a general rule | |
 #
-# **Conventions in code.** Rates are in hertz, times in seconds and angles in radians. In a
-# docstring, `(trials, neurons)` is an array's shape: a row for each trial and a column for each
-# neuron. `(bins,)` is a one-dimensional array with an entry for each bin. Your functions should
+# **Conventions in code.** Rates are in hertz, times in seconds and angles in radians. Each exercise
+# is a function whose *docstring*, the text in triple quotes, says what goes in and what must come
+# out. Labels such as `b: float` and `-> float` only name the type of an argument and of the result,
+# and `np.ndarray` is a NumPy array. In a docstring, `(trials, neurons)` is an array's shape: a row
+# for each trial and a column for each neuron. `(bins,)` is a one-dimensional array with an entry
+# for each bin.
+#
+# Where a docstring asks for a one-dimensional array, you may return a list. Your functions should
 # leave their arguments unchanged. They may call your earlier answers, and anything in `math`, NumPy
 # and SciPy that their docstring does not rule out. Plain loops are fine.
 #
-# ## 2. The same stimulus, a different response (10 minutes)
+# ## 2. The same stimulus, a different response (15 minutes)
 #
 # To see the noise alone, we hold the stimulus fixed and repeat it. Each repeat is a **trial**. Our
 # simulated neuron is a visual one. It responds only to one patch of the scene, its **receptive
@@ -113,7 +119,8 @@ def a_real_neuron():
 # The next cell defines the neuron. Its tuning curve is a bell that peaks at 20 Hz in its *preferred
 # direction*, 0°. Once in each millisecond, it flips a coin to decide whether to fire. `rng` is a
 # NumPy *random generator*, an object that draws random numbers. Starting one from a fixed number,
-# its *seed*, makes it draw the same numbers each time.
+# its *seed*, makes it draw the same numbers each time. A random number between 0 and 1 falls below
+# `b` with probability `b`, so comparing the two flips a coin.
 
 # %%
 TEST_DIRECTION = math.radians(75)
@@ -159,7 +166,7 @@ def tuning_and_noise():
 # %% [markdown]
 # At 75° the mean rate is 5 Hz, but single trials fall well above and below it. The histogram on the
 # right estimates the *distribution* of responses to one stimulus, that is, how often each response
-# occurs. We write it $p(r \mid s)$, and read the upright bar as "given": the distribution of $r$,
+# occurs. We write it $p(r \mid s)$, and read the upright line as "given": the distribution of $r$,
 # given $s$.
 #
 # The brain has the opposite problem. It receives a response, and needs to know how probable each
@@ -184,6 +191,9 @@ def tuning_and_noise():
 # 6 Hz. The edges are 0, 2 and 6. The first bar must have an area of 0.6 and is 2 Hz wide, so its
 # height is 0.3 per Hz. The second must have an area of 0.4 and is 4 Hz wide, so its height is 0.1
 # per Hz.
+#
+# **Your turn.** Write this calculation as a function, for any number of bars. The hints are there
+# if you get stuck: click one to open it.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -233,15 +243,16 @@ def two_histograms():
 
 # %% [markdown]
 # The two experiments look unrelated on the left. On the right they agree, apart from chance and the
-# size of the steps. When its bars are equally wide, as here, normalising changes a histogram's
-# scale and leaves its shape alone.
+# different widths of their bars. When its bars are equally wide, as here, normalising changes a
+# histogram's scale and leaves its shape alone.
 #
 # ## 4. Time bins as coin flips (15 minutes)
 #
-# The histogram divided up the rate. Now we divide up *time*. Cut the window into $n$ **time bins**
-# of width $\Delta t = T / n$, so narrow that none holds two spikes. A spike train is then a
-# **sequence** of ones and zeros. A neuron with mean rate $f$ fires in any one time bin with
-# probability
+# A histogram's bins are ranges of whatever was measured. The bins of this section and the next
+# three are slices of *time*. Cut the window into $n$ **time bins** of width $\Delta t = T / n$, so
+# narrow that none holds two spikes. A spike train is then a **sequence** of ones and zeros. A
+# neuron with mean rate $f$ fires $f \, \Delta t$ spikes in a bin on average. Since a bin holds 0 or
+# 1, that average is also the probability of a spike in it:
 #
 # $$b = f \, \Delta t.$$
 #
@@ -260,6 +271,9 @@ def two_histograms():
 #
 # **Worked example.** With $b = 0.2$, the sequence 1 0 0 has probability
 # $0.2 \times 0.8 \times 0.8 = 0.128$.
+#
+# **Your turn.** Write a function that gives this probability for any sequence. The figure after it
+# tries your function on 20 bins with $b = 0.2$.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -306,8 +320,12 @@ def spikes_as_bins():
 
 # %% [markdown]
 # The second sequence is the first one backwards, and is just as probable, because it multiplies the
-# same factors in another order. So the probability of getting $k$ spikes *in any order* is the
-# probability of one such sequence, times the number of such sequences. We have to count them.
+# same factors in another order. The third, with no spikes, is far more probable, because each
+# silence contributes 0.8 where a spike contributes 0.2.
+#
+# All sequences with the same count are equally probable. So the probability of getting $k$ spikes
+# *in any order* is the probability of one such sequence, times the number of such sequences. We
+# have to count them.
 #
 # ## 5. Counting sequences (30 minutes)
 #
@@ -327,11 +345,13 @@ def spikes_as_bins():
 # | Kind of number | Limit |
 # |---|---|
 # | Python's `int` | none: always exact |
-# | NumPy's `int64` | too small for $21!$, and can give a wrong result without a warning |
-# | `float` | keeps about 16 digits, and is too small for $171!$ |
+# | NumPy's `int64` | cannot hold $21!$ or more, and can then give a wrong result without a warning |
+# | `float` | keeps about 16 digits, and cannot hold $171!$ or more |
 #
 # Dividing with `/` always gives a float. Dividing integers with `//` gives an integer, and drops
 # any remainder.
+#
+# **Your turn.** Count the ordered selections, with a result that is exact however large it is.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -387,7 +407,9 @@ def three_of_five_bins():
 # fit into 10 bins in 252 ways.
 #
 # No sequence has a negative number of spikes, or more spikes than bins, so for those counts the
-# coefficient is 0. Build the coefficient from the formula.
+# coefficient is 0.
+#
+# **Your turn.** Compute the coefficient from the formula, again as an exact integer.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -442,7 +464,7 @@ def combinations_as_sequences():
 # the spikes is the same as choosing the silences. They sum to $2^5 = 32$, since each of five bins
 # has two states.
 #
-# ## 6. The binomial distribution (30 minutes)
+# ## 6. The binomial distribution (35 minutes)
 #
 # Now put the two parts together. The probability of exactly $k$ spikes in $n$ bins is
 #
@@ -471,7 +493,8 @@ def combinations_as_sequences():
 #   > than a fair one.
 
 # %% [markdown]
-# To find out, build the pmf from the formula. Some of its values are tiny, so do not round them.
+# **Your turn.** Write the binomial pmf from its formula, and the figure after it will test your
+# prediction. Some of its values are tiny, so do not round them.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -510,18 +533,20 @@ def binomial_pmf(k: int, n: int, b: float) -> float:
 def binomial_mean_and_variance():
     counts, b_values = np.arange(21), np.linspace(0, 1, 21)
     pmfs = np.array([[binomial_pmf(k, 20, b) for k in range(21)] for b in b_values.tolist()])
-    means = pmfs @ counts
-    variances = pmfs @ counts**2 - means**2
+    means = pmfs @ counts  # weights each count by its probability, and adds them up
+    variances = pmfs @ counts**2 - means**2  # a shortcut to the average squared distance
     plots.binomial_moments(b_values, pmfs, means, variances, shown=[4, 10, 18])
     print(f"With 20 bins and b = 0.2, the most probable count is {pmfs[4].argmax()}.")
 
 
 # %% [markdown]
-# The mean is $n b$, so with $b = 0.2$ the counts cluster around 4. (In the code, `@` weights each
-# count by its probability and adds them up.) The variance is $n b \, (1 - b)$. It is greatest at
-# $b = 0.5$, where each flip is hardest to guess. It vanishes at $b = 0$ and $b = 1$, where every
-# trial is the same. Look at the lower left corner of the right-hand panel: when $b$ is small, the
-# variance is almost equal to the mean.
+# Each of the $n$ bins adds $b$ spikes on average, so the mean is $n b$, and with $b = 0.2$ the
+# counts cluster around 4. A count of 0 is rare, even though silence was the most probable sequence
+# in section 4, because only that one sequence gives it.
+#
+# The variance is $n b \, (1 - b)$. It is greatest at $b = 0.5$, where each flip is hardest to
+# guess. It vanishes at $b = 0$ and $b = 1$, where every trial is the same. Look at the lower left
+# corner of the right-hand panel: when $b$ is small, the variance is almost equal to the mean.
 #
 # ### Written question 1 (2 points)
 #
@@ -537,7 +562,7 @@ def binomial_mean_and_variance():
 # *Write your answer here.*
 
 # %% [markdown]
-# ## 7. Narrow bins: the Poisson distribution (35 minutes)
+# ## 7. Narrow bins: the Poisson distribution (40 minutes)
 #
 # The bins were our invention, and the neuron knows nothing of them. So let us make them ever
 # narrower. Then $n$ grows and $b$ shrinks, while the mean count, or **expected count**, stays fixed
@@ -545,7 +570,8 @@ def binomial_mean_and_variance():
 #
 # $$\lambda = n b = f \, T.$$
 #
-# Put $b = \lambda / n$ into the binomial distribution and regroup:
+# Put $b = \lambda / n$ into the binomial distribution, so that $b^k$ becomes $\lambda^k / n^k$.
+# Then let the denominators $n^k$ and $k!$ change places:
 #
 # $$P(k) = \frac{n \, (n - 1) \cdots (n - k + 1)}{n^k} \; \frac{\lambda^k}{k!} \; \left(1 - \frac{\lambda}{n}\right)^{n - k}.$$
 #
@@ -556,7 +582,7 @@ def binomial_mean_and_variance():
 # $$P(k) = \frac{\lambda^k}{k!} \, e^{-\lambda}.$$
 #
 # The one number $\lambda$ fixes the whole distribution. Its mean is $\lambda$, and so is its
-# variance.
+# variance, because the binomial's variance $n b \, (1 - b)$ tends to $n b$ as $b$ shrinks.
 #
 # Typed in as it stands, this formula fails for large counts. Already $144^{144}$ is too big for a
 # float, though the probability of 144 spikes at $\lambda = 144$ is an ordinary 0.033. The remedy is
@@ -574,12 +600,14 @@ def binomial_mean_and_variance():
 # $\ln 2! = 0.693$ and $\ln e^{-3} = -3$. So $\ln P = 2.197 - 0.693 - 3 = -1.496$, and
 # $e^{-1.496} = 0.224$ again.
 #
-# Build this pmf from the formula too, and again do not round it.
+# **Your turn.** Write the Poisson pmf by way of its logarithm, and again do not round it. The
+# argument for $\lambda$ is called `mean`, because `lambda` is a reserved word in Python.
 #
 # <details><summary>Hint 1</summary>
 #
 # On paper, redo the worked example with the letters $k$ and $\lambda$ in place of 2 and 3. You
-# should get three terms.
+# should get three terms. `math.lgamma` gives a logarithm already, so it needs no `math.log` around
+# it.
 #
 # </details>
 #
@@ -616,14 +644,16 @@ def poisson_pmf(k: int, mean: float) -> float:
 # How good is the approximation? We first try just 20 bins. We will flip the coins for 1000 trials,
 # normalise the histogram of counts, and lay your two pmfs over it.
 #
-# **Predict.** For which of these values of $b$ will the Poisson be furthest from the histogram?
+# **Predict.** Take $b = 0.6$, so that the mean count is 12. How will the Poisson distribution with
+# that mean compare with the histogram?
 #
-# - [ ] $b = 0.1$
-#   > Spikes are rare here, which is just what the derivation assumed. This is the best fit.
-# - [ ] $b = 0.2$
-#   > This fit is a little worse than at 0.1, but it is still close.
-# - [x] $b = 0.6$
-#   > The Poisson is what remains as $b$ shrinks, so the largest $b$ is furthest from it.
+# - [ ] It will be narrower and taller.
+#   > The coins give at most one spike in each bin, which limits their spread. The Poisson has no
+#   > such limit.
+# - [ ] It will match, apart from chance.
+#   > Equal means do not make equal shapes. The two match only when $b$ is small.
+# - [x] It will be wider and flatter.
+#   > Its variance equals its mean, 12. The coins have a variance of $n b \, (1 - b)$, only 4.8.
 
 # %% [markdown]
 # To measure the fit, we need a number. The **total variation distance** between two distributions
@@ -633,7 +663,7 @@ def poisson_pmf(k: int, mean: float) -> float:
 
 # %%
 def total_variation(p, q):
-    """One minus the overlap of two pmfs, listed wherever both are appreciably above 0."""
+    """The distance between two pmfs, given for the same counts: one minus their overlap."""
     return 1 - np.minimum(p, q).sum()
 
 
@@ -644,7 +674,7 @@ def total_variation(p, q):
 )
 def binomial_beside_poisson():
     rng = np.random.default_rng(3)
-    edges = np.arange(22) - 0.5  # one bin of width 1 for each count from 0 to 20
+    edges = np.arange(22) - 0.5  # one bar of width 1 for each count from 0 to 20
     tallies, observed, binomial, poisson, distance = {}, {}, {}, {}, {}
     for b in (0.1, 0.2, 0.6):
         counts = flip_coins(b, 1000, 20, rng).sum(axis=1)
@@ -658,7 +688,7 @@ def binomial_beside_poisson():
 
 
 # %% [markdown]
-# Normalising a histogram of coin flips gives an estimate of the *binomial* distribution. The
+# In each row, the normalised histogram on the right follows the *binomial* distribution. The
 # Poisson is close to it only when $b$ is small. At $b = 0.6$ the two share a mean of 12, but their
 # variances are 4.8 and 12, and no number of trials would close that gap. Narrower bins do close it.
 #
@@ -686,7 +716,7 @@ def the_poisson_limit(n_bins=10, mean=5):
 # under 0.03 once $b$ is down to about 0.1. So it is a small $b$ that matters, and from here on we
 # can drop the bins.
 #
-# ## 8. Simulating counts, and measuring their spread (35 minutes)
+# ## 8. Simulating counts, and measuring their spread (45 minutes)
 #
 # A **Poisson neuron** with mean rate $f$ gives, on each trial, an independent Poisson count with
 # mean $\lambda = f T$. A 20 Hz neuron counted for 0.25 s has $\lambda = 5$, and four trials might
@@ -695,12 +725,15 @@ def the_poisson_limit(n_bins=10, mean=5):
 # You need no coins to simulate one: a NumPy [random
 # generator](https://numpy.org/doc/stable/reference/random/generator.html) has a method for each
 # common distribution. For example, `rng.normal(0, 1, size=3)` draws three numbers from a bell
-# curve. Use the generator you are passed, so that whoever calls your function can repeat an
-# experiment by repeating a seed.
+# curve.
+#
+# **Your turn.** Draw the counts of a Poisson neuron. Use the generator `rng` that your function is
+# given, so that whoever calls your function can repeat an experiment by repeating a seed.
 #
 # <details><summary>Hint 1</summary>
 #
-# Run `help(np.random.Generator.poisson)` in a new cell.
+# The method is `rng.poisson`. To read about its arguments, run
+# `help(np.random.default_rng().poisson)` in a new cell.
 #
 # </details>
 #
@@ -751,6 +784,9 @@ def simulate_counts(
 # | Sample variance | $(1 + 0 + 1) / 2 = 1$ | $(4 + 0 + 4) / 2 = 4$ |
 # | Fano factor | 0.25 | 2 |
 #
+# **Your turn.** Compute the Fano factor of each neuron in such a table. `counts.shape` gives its
+# numbers of rows and of columns.
+#
 # <details><summary>Hint 1</summary>
 #
 # You want one number for each column. `counts[:, j]` is column `j`. Without a loop, NumPy's `sum`,
@@ -784,9 +820,10 @@ def fano_factor(counts: np.ndarray) -> np.ndarray:
 # We try it on three simulated neurons, at mean rates from 5 to 50 Hz, counting for 0.5 s.
 #
 # - The **Poisson** neuron is yours.
-# - The **capped** neuron flips one coin every 10 ms, so it fires at most once in that time.
+# - The **capped** neuron flips one coin every 10 ms, so it fires at most once in that time. Its $b$
+#   runs from 0.05 at 5 Hz to 0.5 at 50 Hz.
 # - The **two-state** neuron is Poisson, but is drowsy on half the trials and alert on the rest. Its
-#   rate is then 30% below or 30% above its overall mean rate.
+#   rate is 30% below its overall mean rate when drowsy, and 30% above when alert.
 
 
 # %%
@@ -909,8 +946,8 @@ def real_intervals():
 #
 # **Explore.** We can try to mend the model with a **dead time**: after each spike it is silent for
 # a fixed time, and then it is Poisson again. We raise its rate outside the dead time, so that the
-# mean interval stays the same. Which dead time gives the smallest distance from the data? What does
-# even the best one get wrong?
+# mean interval stays the same. The figure's legend gives the total variation distance between the
+# model and the data. Which dead time makes it smallest? What does even the best one get wrong?
 
 
 # %%
@@ -941,18 +978,21 @@ def adding_a_dead_time(dead_time=2):
 # **Predict.** The receptor has a refractory period, and its sound keeps changing. What will the
 # Fano factor of its counts be, in windows of 20 ms?
 #
-# - [x] Well below 1.
-#   > The refractory period spaces the spikes out, so each window gets a similar number.
+# - [ ] Well above 1.
+#   > The changing sound does add variance, but here the regular spacing takes away more.
 # - [ ] Close to 1.
 #   > That would be so for independent bins, or if the two effects happened to cancel. Here they do
 #   > not.
-# - [ ] Well above 1.
-#   > The changing sound does add variance, but here the regular spacing takes away more.
+# - [x] Well below 1.
+#   > The refractory period spaces the spikes out, so each window gets a similar number.
 
 # %% [markdown]
 # The Fano factor needs many counts. We have no repeated trials of this sound, so we cut the ten
 # seconds into successive windows, and treat each one as a trial. Keep in mind that the sound
 # differs from window to window.
+#
+# **Explore.** Look at 20 ms first, then move the slider. Is there a window at which the Poisson
+# model looks right? Should that convince you?
 
 
 # %%
@@ -976,9 +1016,9 @@ def real_counts(window_ms=20):
 # 0.35. The changing sound cannot be the reason, because a Poisson neuron whose rate differs between
 # windows has $F$ above 1. It is the regular intervals that make the counts regular.
 #
-# **Explore.** Move the slider. At 5 ms and at 100 ms, $F$ is 0.57 and 0.44, still well below 1. At
-# 1 ms the model looks almost right, with $F = 0.91$. A window that short holds either 0 spikes or
-# 1, so it is a single coin flip whatever the neuron does. Passing so weak a test says little.
+# At 5 ms and at 100 ms, $F$ is 0.57 and 0.44, still well below 1. At 1 ms the model looks almost
+# right, with $F = 0.91$. A window that short holds either 0 spikes or 1, so it is a single coin
+# flip whatever the neuron does. Passing so weak a test says little.
 #
 # The Poisson model fails for this receptor, and other neurons depart from it in both directions.
 # The retina's output neurons can be much more regular (Berry and Meister, 1998). In visual cortex
@@ -994,8 +1034,8 @@ def real_counts(window_ms=20):
 #
 # $$p(x) = \frac{1}{\sigma \sqrt{2 \pi}} \, \exp\left(-\frac{(x - \mu)^2}{2 \sigma^2}\right),$$
 #
-# where $\exp(y)$ is another way to write $e^y$. The exponential makes the bell, and the factor in
-# front makes its area 1. To match a Poisson *count*, take $\mu = \lambda$ and
+# where $\exp(y)$ is another way to write $e^y$. The factor with $\exp$ makes the bell, and the
+# fraction in front makes its area 1. To match a Poisson *count*, take $\mu = \lambda$ and
 # $\sigma = \sqrt{\lambda}$.
 #
 # We want the measured *rate*, $r = k / T$. Dividing a quantity by $T$ divides its mean by $T$. It
@@ -1009,6 +1049,9 @@ def real_counts(window_ms=20):
 # **Worked example.** An 8 Hz neuron counted for 2 s has $\mu = 8$ Hz and $\sigma^2 = 8 / 2 = 4$
 # Hz², so $\sigma = 2$ Hz. At $r = 8$ Hz the exponential is 1, and the density is
 # $1 / (2 \sqrt{2 \pi}) = 0.199$ per Hz. At 10 Hz it is $0.199 \times e^{-4/8} = 0.121$ per Hz.
+#
+# **Your turn.** Compute this density at each rate in an array, from the mean rate $f$ and the
+# window $T$.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -1085,9 +1128,9 @@ def repeated_trials():
 
 
 # %% [markdown]
-# The curve is the formula for $p(r \mid s)$ that we set out to find. The histogram is still
-# slightly lopsided, with a longer tail on the right, as a Poisson distribution with $\lambda = 10$
-# should be.
+# This Gaussian, with mean $f(s)$ and variance $f(s) / T$, is the formula for $p(r \mid s)$ that we
+# set out to find. The histogram is still slightly lopsided, with a longer tail on the right, as a
+# Poisson distribution with $\lambda = 10$ should be.
 #
 # ### When is a binomial close to a Gaussian? (optional, 10 minutes) <!-- optional: skewness -->
 #
@@ -1142,7 +1185,7 @@ def from_counts_to_rates():
 # The simulated variance is close to the theory's. Without the factor $T$ the area is 4, so that
 # curve is not a density. With it, the area is 1.
 #
-# ## 11. From spikes back to their cause (35 minutes)
+# ## 11. From spikes back to their cause (45 minutes)
 #
 # So far we have fixed the mean rate and asked which counts to expect. Now fix the count that we
 # saw, and ask how well each *candidate* mean rate accounts for it:
@@ -1156,6 +1199,8 @@ def from_counts_to_rates():
 # **Worked example.** We see 2 spikes in 0.5 s. A candidate of 2 Hz expects $\lambda = 1$ spike, and
 # gives 2 spikes a probability of 0.184. A candidate of 6 Hz expects $\lambda = 3$, and gives them
 # 0.224, as we found in section 7. So the count slightly favours 6 Hz.
+#
+# **Your turn.** Compute the likelihood of each candidate in an array.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -1208,20 +1253,24 @@ def rate_likelihood(k: int, mean_rates: np.ndarray, window: float) -> np.ndarray
 # | 6 Hz | 0.224 | 0.25 | 0.056 | 0.056 / 0.194 = 0.29 |
 # | Total | | 1 | 0.194 | 1 |
 #
-# We will use your function to compare two observations with the same measured rate, 20 Hz: 2 spikes
-# in 0.1 s, and 20 spikes in 1 s. Our prior says that low rates are more common than high ones.
+# To see why the rule works, imagine 1000 trials. Of the 750 at 2 Hz, 138 give two spikes. Of the
+# 250 at 6 Hz, 56 do. A trial with two spikes is one of those 194, and 71% of them came from 2 Hz.
+#
+# Next we compare two observations with the same measured rate, 20 Hz: 2 spikes in 0.1 s, and 20
+# spikes in 1 s. Our prior says that low rates are more common than high ones.
 #
 # **Predict.** Which observation's posterior will the prior pull further below 20 Hz?
 #
-# - [x] 2 spikes in 0.1 s.
-#   > Many rates could have given 2 spikes, so the prior has much to choose from.
 # - [ ] 20 spikes in 1 s.
 #   > A low rate would hardly ever give 20 spikes, and the prior cannot make up for that.
+# - [x] 2 spikes in 0.1 s.
+#   > Many rates could have given 2 spikes, so the prior has much to choose from.
 # - [ ] Both equally.
 #   > The measured rates are equal, but the longer window holds ten times the evidence.
 
 # %% [markdown]
-# Write Bayes' rule for any list of candidates, and the figure after it will tell you.
+# **Your turn.** Write Bayes' rule for any list of candidates, and the figure after it will test
+# your prediction.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -1278,6 +1327,10 @@ def likelihood_and_posterior():
 # spikes are weak evidence: their likelihood is broad, with a long tail towards high rates, and the
 # prior drags the most probable rate down to 10 Hz. Twenty spikes hold it near 18 Hz.
 #
+# The likelihood for twenty spikes is the lower curve, but that does not make it weaker evidence. A
+# long window has more possible counts, so each one is less probable. What matters is how a curve's
+# height changes from one candidate to another.
+#
 # One step remains. Each direction $s$ implies a mean rate $f(s)$, so the likelihood of a direction
 # is the likelihood of its rate. With a prior over directions, Bayes' rule gives $P(s \mid k)$. Here
 # every direction is equally probable beforehand, and we count the visual neuron's spikes for 2 s.
@@ -1300,8 +1353,9 @@ def which_direction(k=10):
 
 # %% [markdown]
 # This answers our opening question. One count does not name its cause, but it says how probable
-# each cause is. Forty spikes or more give a single peak at the preferred direction. Even a silent
-# trial is informative: it rules that direction out, and leaves a broad rise around 180°.
+# each cause is. No direction expects more than 40 spikes in 2 s, so 40 or more give a single peak
+# at the preferred direction. Even a silent trial is informative: it rules that direction out, and
+# leaves a broad rise around 180°.
 #
 # ### Written question 3 (3 points)
 #
@@ -1313,7 +1367,7 @@ def which_direction(k=10):
 # *Write your answer here.*
 
 # %% [markdown]
-# ## 12. Your own analysis (30 minutes)
+# ## 12. Your own analysis (50 minutes)
 #
 # In section 9, the receptor was more regular than a Poisson neuron in windows of up to 100 ms. **Is
 # it more regular on every time scale, up to a second?** This time nobody has written the analysis
@@ -1323,17 +1377,20 @@ def which_direction(k=10):
 #
 # | Code | What it gives |
 # |---|---|
-# | `cell = receptor.load(1)` | the recording; `receptor.load(2)` is a second one, made with a sound that changes faster |
+# | `cell = receptor.load(1)` | the recording of the nerve cell; `receptor.load(2)` is a second one, made with a sound that changes faster |
 # | `cell.spike_times` | every spike's time, in seconds |
 # | `cell.counts(0.05)` | the counts in successive windows of 0.05 s |
+# | `counts.reshape(-1, 1)` | an array of counts as a table with one column, which `fano_factor` needs |
 # | `rng = np.random.default_rng(0)` | a random generator |
+# | `low, high = np.percentile(values, [2.5, 97.5])` | the range that holds the middle 95% of the values |
 # | `plt.plot(x, y, "o-", label="...")` | a line through your points; call it again for another line |
 # | `plt.xlabel("...")`, `plt.ylabel("...")`, `plt.legend()` | labels for the axes and the lines |
 # | `plt.xscale("log")` | an axis on which each factor of ten takes the same room |
 #
 # <details><summary>Hint 1</summary>
 #
-# Get one number for one window first, as `real_counts` does. Then loop over several windows.
+# Get one number for one window first, as `real_counts` does in section 9. Then loop over several
+# windows.
 #
 # </details>
 #
@@ -1375,7 +1432,7 @@ def which_direction(k=10):
 # | Poisson | the count $k$ | $f T$ | $f T$ | also, $b$ is small |
 # | Gaussian | the rate $k / T$ | $f$ | $f / T$ | also, $f T$ is large |
 #
-# - In a density, area is probability. Normalising rescales a histogram and cannot make it Poisson.
+# - In a density, area is probability. To normalise a histogram, make its bars' areas sum to 1.
 # - A Poisson neuron has a Fano factor of 1, and its intervals have a CV of 1. The real receptor has
 #   a refractory period, and in windows of 5 to 100 ms it is much more regular than that.
 # - A likelihood scores each candidate cause by the probability it gives to what we saw. Bayes' rule

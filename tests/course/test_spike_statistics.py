@@ -276,3 +276,14 @@ def test_the_falling_rate_hides_the_receptors_regularity_in_long_windows(lesson,
     rng, intervals = np.random.default_rng(0), np.diff(first.spike_times, prepend=0)
     shuffled = [replace(first, spike_times=rng.permutation(intervals).cumsum()) for _ in range(200)]
     assert np.mean([fano(cell, 1.0) for cell in shuffled]) == approx(0.3, abs=0.05)
+
+
+def test_bayes_rule_agrees_with_counting_a_thousand_trials(code):
+    trials = np.round(code.rate_likelihood(2, np.array([2.0, 6.0]), 0.5) * [750, 250])
+    assert trials.tolist() == [138, 56]
+    assert trials[0] / trials.sum() == approx(0.71, abs=0.005)
+
+
+def test_the_stronger_evidence_has_the_lower_likelihood(lesson):
+    likelihoods = lesson.plotted["likelihood_and_posterior"].likelihoods
+    assert all(likelihoods["20 spikes in 1 s"] < likelihoods["2 spikes in 0.1 s"])

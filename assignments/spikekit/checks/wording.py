@@ -11,11 +11,12 @@ from spikekit.checks.compare import Difference
 from spikekit.checks.frozen import FrozenQuestion
 
 MOST_VALUES_SHOWN = 16
+MOST_VALUES_ON_PAPER = 60
 
 
-def show(value: Any) -> str:
+def show(value: Any, most: int = MOST_VALUES_SHOWN) -> str:
     if isinstance(value, np.ndarray | np.generic):
-        if max(value.size, *value.shape, 0) > MOST_VALUES_SHOWN:
+        if max(value.size, *value.shape, 0) > most:
             return f"<array of shape {value.shape}>"
         return show(value.tolist())
     if isinstance(value, list):
@@ -34,6 +35,18 @@ def show_call(question: FrozenQuestion, arguments: Sequence[Any]) -> str:
     if len(shown) > 2:
         shown = [f"{n}={text}" for n, text in zip(question.argument_names, shown, strict=False)]
     return f"{question.name}({', '.join(shown)})"
+
+
+def show_in_full(question: FrozenQuestion, arguments: Sequence[Any], found: Difference) -> str:
+    """A call with all its values, so that it can be worked on paper."""
+    where = "" if found.item is None else f" as item {found.item}"
+    rows = [
+        (f"{name} =", value)
+        for name, value in zip(question.argument_names, arguments, strict=False)
+    ]
+    rows += [(f"returned{where}", found.got), ("expected", found.expected)]
+    lines = [f"  {label} {show(value, MOST_VALUES_ON_PAPER)}" for label, value in rows]
+    return "\n".join([f"{question.name} {show_difference(found)}", *lines])
 
 
 def kind_of(value: Any) -> str:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spikekit.checks.compare import as_numbers, close
+from spikekit.checks.hints.suspects import Suspected
 from spikekit.invariants import Broken, Call, members, numbers, require
 
 NEVER_CALLED = "Your answer must call the function that it is given as its first argument."
@@ -57,6 +58,8 @@ NEAR_TIES = "A shuffle that falls just short does not tie. Do you round, or allo
 SMALLER_TAIL = "A p-value may exceed one half. The test is one-sided, so do not flip it."
 WRONG_TAIL = "You count the shuffles that do worse. Which ones cast doubt on the result?"
 TWO_SIDED = "The test is one-sided: only scores at least as high count, whatever their sign."
+ABOUT_THE_MEAN = "You count distance from the shuffles' mean, either way. The test is one-sided."
+DOUBLED = "You double the smaller tail, as a two-sided test does. This one is one-sided."
 WRONG_P = "`observed` and `null` are right. Compare your p-value with the equation, term by term."
 
 NOT_A_TABLE = "Give `score` a count table: a row for each trial and a column for each neuron."
@@ -127,10 +130,6 @@ def _labels(value: Any, count: int) -> np.ndarray:
 
 def _close(got: Any, expected: Any) -> bool:
     return bool(np.all(close(got, expected, rtol=1e-6, atol=1e-9)))
-
-
-def _diagnose(got: float, wrong: list[tuple[str, Any]], otherwise: str) -> str:
-    return next((hint for hint, value in wrong if np.isclose(got, value).any()), otherwise)
 
 
 def held_out(call: Call, n_trials: int, n_folds: int, errors: np.ndarray, seed: int) -> None:
@@ -223,7 +222,8 @@ def _check_accuracy(result: Any, folds: list[Fold]) -> None:
         (ONE_SIZE, right.mean() / np.array([sizes.min(), sizes.max()])),
     ]
     detail = f"returned {got:.6g}, but the folds scored {np.round(each, 4).tolist()}"
-    raise Broken(_diagnose(got, wrong, WRONG_ACCURACY), detail)
+    suspects = [hint for hint, values in wrong if np.isclose(got, values).any()]
+    raise Suspected(WRONG_ACCURACY, detail, suspects)
 
 
 def scripted_scores(
@@ -236,7 +236,7 @@ def scripted_scores(
         detail = (
             f"p is {got:.4g}, expected {p:.4g} ({reached}, and {np.sum(null == observed)} tied)"
         )
-        raise Broken(_diagnose(got, list(wrong.items()), WRONG_P), detail)
+        raise Suspected(WRONG_P, detail, [hint for hint in wrong if abs(got - wrong[hint]) < 1e-6])
 
 
 def random_shuffles(call: Call, n_shuffles: int, seed: int) -> None:

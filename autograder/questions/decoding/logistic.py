@@ -82,16 +82,6 @@ def no_bias(X: Any, weights: Any, bias: float) -> Any:
     return X @ weights > 0
 
 
-@predict.mistake("What label does the docstring give when the evidence is exactly zero?")
-def zero_is_one(X: Any, weights: Any, bias: float) -> Any:
-    return X @ weights + bias >= 0
-
-
-@predict.mistake("One half is the boundary for a probability. Where is it for the evidence?")
-def evidence_above_half(X: Any, weights: Any, bias: float) -> Any:
-    return X @ weights + bias > 0.5
-
-
 @predict.mistake("This is the evidence. Turn it into labels.")
 def evidence_itself(X: Any, weights: Any, bias: float) -> Any:
     return X @ weights + bias
@@ -115,6 +105,18 @@ def faint_evidence_ignored(X: Any, weights: Any, bias: float) -> Any:
 @predict.mistake("`X` may hold fractions, as it does once standardised. You drop them.")
 def whole_numbers_only(X: Any, weights: Any, bias: float) -> Any:
     return reference.predict(X.astype(int), weights, bias)
+
+
+@predict.faults(
+    at_zero="What label does the docstring give when the evidence is exactly zero?",
+    at_half="One half is the boundary for a probability. Where is it for the evidence?",
+    minus_one="Your labels are -1 and 1. The docstring asks for 0 and 1.",
+    flipped="Your labels are the wrong way round. Which one goes with positive evidence?",
+)
+def faulty_labels(X: np.ndarray, weights: np.ndarray, bias: float, has: Any) -> np.ndarray:
+    excess = X @ weights + bias - (0.5 if has.at_half else 0)
+    above = excess >= 0 if has.at_zero else excess > 0
+    return np.where(above != has.flipped, 1, -1 if has.minus_one else 0)
 
 
 @predict.variant
@@ -178,11 +180,6 @@ def opposite_labels(X: Any, y: Any, weights: Any, bias: float) -> Any:
     return reference.log_loss(X, 1 - y, weights, bias)
 
 
-@log_loss.mistake("Trials with label 0 add nothing to your loss. The equation has two terms.")
-def ones_only(X: Any, y: Any, weights: Any, bias: float) -> Any:
-    return np.mean(y * np.logaddexp(0, -X @ weights - bias))
-
-
 @log_loss.mistake("A probability rounds to 0 or 1 before its logarithm. Work from z instead.")
 def through_probabilities(X: Any, y: Any, weights: Any, bias: float) -> Any:
     p = scipy.special.expit(X @ weights + bias)
@@ -211,6 +208,22 @@ def one_as_an_exponent(X: Any, y: Any, weights: Any, bias: float) -> Any:
 def evidence_clipped(X: Any, y: Any, weights: Any, bias: float) -> Any:
     z = np.clip(X @ weights + bias, -500, 500)
     return np.mean(np.logaddexp(0, z) - y * z)
+
+
+@log_loss.faults(
+    one_term="Trials with label 0 add nothing to your loss. The equation has two terms.",
+    signed_labels="Your formula is for labels of -1 and 1. These labels are 0 and 1.",
+    squared="This is a squared error. The loss is minus the log-probability of the true label.",
+    halved="You halve the loss, as for a squared error. It is a plain mean.",
+    by_neurons="You divide by the number of neurons. The mean is over trials.",
+)
+def faulty_loss(X: np.ndarray, y: np.ndarray, weights: np.ndarray, bias: float, has: Any) -> float:
+    z = X @ weights + bias
+    losses = np.logaddexp(0, -z * (y if has.signed_labels else 2 * y - 1))
+    if has.squared:
+        losses = (scipy.special.expit(z) - y) ** 2
+    total = np.sum(y * losses if has.one_term else losses) / (2 if has.halved else 1)
+    return total / (len(weights) if has.by_neurons else len(y))
 
 
 @log_loss.variant
@@ -248,16 +261,6 @@ def slopes(X: Any, errors: Any) -> Any:
     return X.T @ errors / len(errors), errors.mean()
 
 
-@logistic_gradient.mistake("This points downhill. Check the order of the difference.")
-def downhill(X: Any, y: Any, weights: Any, bias: float) -> Any:
-    return slopes(X, y - scipy.special.expit(X @ weights + bias))
-
-
-@logistic_gradient.mistake("These are totals over trials. The gradient is a mean.")
-def total_gradient(X: Any, y: Any, weights: Any, bias: float) -> Any:
-    return slopes(X, len(y) * (scipy.special.expit(X @ weights + bias) - y))
-
-
 @logistic_gradient.mistake("The bias gradient is right, but the weights' is a total, not a mean.")
 def total_for_weights(X: Any, y: Any, weights: Any, bias: float) -> Any:
     for_weights, for_bias = reference.logistic_gradient(X, y, weights, bias)
@@ -268,21 +271,6 @@ def total_for_weights(X: Any, y: Any, weights: Any, bias: float) -> Any:
 def total_for_bias(X: Any, y: Any, weights: Any, bias: float) -> Any:
     for_weights, for_bias = reference.logistic_gradient(X, y, weights, bias)
     return for_weights, len(y) * for_bias
-
-
-@logistic_gradient.mistake("Your error uses the evidence. It needs the probability.")
-def no_squashing(X: Any, y: Any, weights: Any, bias: float) -> Any:
-    return slopes(X, X @ weights + bias - y)
-
-
-@logistic_gradient.mistake("Your error uses the 0 or 1 guess. It needs the probability.")
-def perceptron(X: Any, y: Any, weights: Any, bias: float) -> Any:
-    return slopes(X, reference.predict(X, weights, bias) - y)
-
-
-@logistic_gradient.mistake("Your probability falls as the evidence rises. Check the exponent.")
-def reversed_sigmoid(X: Any, y: Any, weights: Any, bias: float) -> Any:
-    return slopes(X, 1 / (1 + np.exp(X @ weights + bias)) - y)
 
 
 @logistic_gradient.mistake("The bias is missing from your evidence.")
@@ -296,6 +284,35 @@ def evidence_without_bias(X: Any, y: Any, weights: Any, bias: float) -> Any:
 def gradient_clipped(X: Any, y: Any, weights: Any, bias: float) -> Any:
     for_weights, for_bias = reference.logistic_gradient(X, y, weights, bias)
     return for_weights.clip(-5, 5), for_bias
+
+
+@logistic_gradient.faults(
+    downhill="This points downhill. Check the order of the difference.",
+    totals="These are totals over trials. The gradient is a mean.",
+    evidence="Your error uses the evidence. It needs the probability.",
+    guess="Your error uses the 0 or 1 guess. It needs the probability.",
+    falling="Your probability falls as the evidence rises. Check the exponent.",
+    through_sigmoid="Your error is scaled by the sigmoid's slope, as for a squared error. In L that cancels.",
+    doubled="Your gradient has a factor of 2, as if from a square. L has none.",
+    signed_labels="Your formula is for labels of -1 and 1. These labels are 0 and 1.",
+    by_neurons="You divide by the number of neurons. The mean is over trials.",
+)
+def faulty_gradient(
+    X: np.ndarray, y: np.ndarray, weights: np.ndarray, bias: float, has: Any
+) -> Any:
+    z = X @ weights + bias
+    p = (
+        z
+        if has.evidence
+        else 1.0 * (z > 0)
+        if has.guess
+        else scipy.special.expit(-z if has.falling else z)
+    )
+    errors = -y * scipy.special.expit(-y * z) if has.signed_labels else p - y
+    errors *= (p * (1 - p) if has.through_sigmoid else 1) * (2 if has.doubled else 1)
+    errors /= 1 if has.totals else len(weights) if has.by_neurons else len(y)
+    errors *= -1 if has.downhill else 1
+    return errors @ X, errors.sum()
 
 
 @logistic_gradient.variant
@@ -368,11 +385,6 @@ def ascent(X: Any, y: Any, rate: float, n_steps: int) -> Any:
     return descend(X, y, -rate, -rate, n_steps)
 
 
-@train_logistic.mistake("The bias never moves. It is learned too.")
-def frozen_bias(X: Any, y: Any, rate: float, n_steps: int) -> Any:
-    return descend(X, y, rate, 0, n_steps)
-
-
 @train_logistic.mistake("Your steps are not scaled by the learning rate.")
 def no_rate(X: Any, y: Any, rate: float, n_steps: int) -> Any:
     return descend(X, y, 1, 1, n_steps)
@@ -398,15 +410,6 @@ def stale_gradient(X: Any, y: Any, rate: float, n_steps: int) -> Any:
     return descend(X, y, n_steps * rate, n_steps * rate, 1)
 
 
-@train_logistic.mistake("Your bias step sees the new weights. Move both from the same point.")
-def one_after_the_other(X: Any, y: Any, rate: float, n_steps: int) -> Any:
-    weights, bias = np.zeros(X.shape[1]), 0.0
-    for _ in range(n_steps):
-        weights = weights - rate * reference.logistic_gradient(X, y, weights, bias)[0]
-        bias -= rate * reference.logistic_gradient(X, y, weights, bias)[1]
-    return weights, bias
-
-
 STOPS_EARLY = "You stop when little changes. Small steps add up: take them all."
 
 
@@ -423,6 +426,34 @@ def stops_after_a_small_step(X: Any, y: Any, rate: float, n_steps: int) -> Any:
         weights, bias = weights - rate * for_weights, bias - rate * for_bias
         if math.hypot(*for_weights, for_bias) < 1e-6:
             break
+    return weights, bias
+
+
+@train_logistic.faults(
+    fixed_bias="The bias never moves. It is learned too.",
+    bias_later="Your bias step sees the new weights. Move both from the same point.",
+    totals="Your steps use totals over trials. The gradient is a mean.",
+    bias_total="The bias moves by a total over trials. Its gradient is a mean too.",
+    ones="Your weights start from ones. Start from zeros.",
+    bias_of_one="Your bias starts from 1. Start from zero.",
+    trial_by_trial="You take a step after every trial. Each step should use all the trials.",
+    no_sigmoid="Your error uses the evidence. It needs the probability.",
+)
+def faulty_training(X: np.ndarray, y: np.ndarray, rate: float, n_steps: int, has: Any) -> Any:
+    weights, bias = np.full(X.shape[1], float(has.ones)), float(has.bias_of_one)
+
+    def errors(rows: Any) -> np.ndarray:
+        z = X[rows] @ weights + bias
+        misses = (z if has.no_sigmoid else scipy.special.expit(z)) - y[rows]
+        return misses if has.totals else misses / len(misses)
+
+    for rows in n_steps * ([[i] for i in range(len(y))] if has.trial_by_trial else [slice(None)]):
+        before = errors(rows)
+        weights = weights - rate * before @ X[rows]
+        slope = np.sum(errors(rows) if has.bias_later else before) * (
+            len(y) if has.bias_total else 1
+        )
+        bias -= 0 if has.fixed_bias else rate * slope
     return weights, bias
 
 

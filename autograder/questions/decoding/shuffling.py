@@ -1,5 +1,6 @@
 """The shuffle test, judged by a spying score function that follows a script."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from autograder.questions import Case, Drawn, Question
 from autograder.questions.decoding.spies import SEED
 from reference import decoding as reference
+from spikekit.checks.hints.mistakes import together
 from spikekit.checks.hints.slips import changed_hint
 from spikekit.invariants import decoding as checks
 
@@ -14,18 +16,28 @@ from spikekit.invariants import decoding as checks
 def script(observed: float, null: Any) -> dict[str, Any]:
     """The scores that the spy gives, with the right p-value and each known wrong one."""
     null = np.array(null)
-    reached, total = int(np.sum(null >= observed)), len(null)
-    wrong = {
-        checks.NO_ONES: reached / total,
-        checks.ONE_ABOVE: (1 + reached) / total,
-        checks.ONE_BELOW: reached / (1 + total),
-        checks.TIES_DROPPED: (1 + np.sum(null > observed)) / (1 + total),
-        checks.NEAR_TIES: (1 + np.sum(null >= observed - 1e-6)) / (1 + total),
-        checks.WRONG_TAIL: (1 + np.sum(null <= observed)) / (1 + total),
-        checks.SMALLER_TAIL: (total - reached) / (1 + total),
-        checks.TWO_SIDED: (1 + np.sum(np.abs(null) >= abs(observed))) / (1 + total),
-    }
-    return {"observed": observed, "null": null, "p": (1 + reached) / (1 + total), "wrong": wrong}
+    total, centre = len(null), null.mean()
+    wrong = {checks.NEAR_TIES: (1 + np.sum(null >= observed - 1e-6)) / (1 + total)}
+    rules = {"": np.greater_equal, checks.TIES_DROPPED: np.greater}
+    ones = {"": (1, 1), checks.NO_ONES: (0, 0), checks.ONE_ABOVE: (1, 0), checks.ONE_BELOW: (0, 1)}
+    for (ties, reaches), (pairing, (above, below)) in product(rules.items(), ones.items()):
+
+        def share(reached: np.ndarray, above: int = above, below: int = below) -> float:
+            return float((above + reached.sum()) / (below + total))
+
+        upper, lower = share(reaches(null, observed)), share(reaches(observed, null))
+        tails = {
+            "": upper,
+            checks.WRONG_TAIL: lower,
+            checks.SMALLER_TAIL: min(upper, 1 - upper),
+            checks.TWO_SIDED: share(reaches(abs(null), abs(observed))),
+            checks.ABOUT_THE_MEAN: share(reaches(abs(null - centre), abs(observed - centre))),
+            checks.DOUBLED: 2 * min(upper, lower),
+        }
+        wrong |= {together([*filter(None, (tail, ties, pairing))]): p for tail, p in tails.items()}
+    p = wrong.pop("")
+    simplest_first = dict(sorted(wrong.items(), key=lambda item: item[0].count("(")))
+    return {"observed": observed, "null": null, "p": p, "wrong": simplest_first}
 
 
 def drawn_script(centre: float, above: int, tied: int, below: int) -> Drawn:

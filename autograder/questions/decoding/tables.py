@@ -28,7 +28,12 @@ count_table = Question(
         Case("two neurons on three trials", spikes=SPIKES, start=1, stop=3),
         Case("a window of one bin", spikes=SPIKES, start=2, stop=3),
         Case("a window that runs to the last bin", spikes=SPIKES, start=1, stop=4),
-        Case("uint8 counts can add up to more than 255", spikes=BUSY, start=0, stop=2),
+        Case(
+            "uint8 counts can add up to more than 255",
+            {"spikes": BUSY, "stop": 2},
+            {"spikes": np.full((1, 1, 260), 255, np.uint8), "stop": 260},
+            start=0,
+        ),
         Case("a window in the middle of a trial", recording((7, 12, 25), 5, 18), hidden=True),
         Case("as many neurons as trials", recording((6, 6, 10), 0, 7), hidden=True),
         Case(
@@ -75,6 +80,11 @@ def reshaped(spikes: Any, start: int, stop: int) -> Any:
 @count_table.mistake("Your totals wrap round after 255. Add in a wider type than `uint8`.")
 def overflows(spikes: Any, start: int, stop: int) -> Any:
     return spikes[:, :, start:stop].sum(axis=2, dtype=spikes.dtype).T
+
+
+@count_table.mistake("Very large totals wrap round. Even 16 bits are too few to hold them.")
+def added_in_two_bytes(spikes: np.ndarray, start: int, stop: int) -> np.ndarray:
+    return spikes[:, :, start:stop].sum(axis=2, dtype=np.int16).T
 
 
 @count_table.variant
@@ -152,6 +162,11 @@ def errors_cancel(predicted: Any, actual: Any) -> Any:
 def never_below_chance(predicted: Any, actual: Any) -> Any:
     right = reference.accuracy(predicted, actual)
     return max(right, 1 - right)
+
+
+@accuracy.mistake("You average the two labels' accuracies. Every trial should count the same.")
+def balanced(predicted: np.ndarray, actual: np.ndarray) -> Any:
+    return np.mean([np.mean(predicted[actual == label] == label) for label in np.unique(actual)])
 
 
 @accuracy.variant
@@ -331,32 +346,6 @@ def rescaled(X_train: Any, X_test: Any, mean: Any, spread: Any) -> Any:
     return tuple((X - mean) / np.where(spread > 0, spread, 1) for X in (X_train, X_test))
 
 
-@standardise.mistake("The test table uses its own statistics. Both need the training table's.")
-def separately(X_train: Any, X_test: Any) -> Any:
-    return reference.standardise(X_train, X_train)[0], reference.standardise(X_test, X_test)[0]
-
-
-@standardise.mistake("Test trials went into your mean and spread. That is a leak.")
-def pooled(X_train: Any, X_test: Any) -> Any:
-    both = np.vstack([X_train, X_test])
-    return rescaled(X_train, X_test, both.mean(axis=0), both.std(axis=0))
-
-
-@standardise.mistake("You use one mean and spread for the whole table. Each neuron needs its own.")
-def whole_table(X_train: Any, X_test: Any) -> Any:
-    return rescaled(X_train, X_test, X_train.mean(), X_train.std())
-
-
-@standardise.mistake("Your standard deviation divides by n - 1. See the docstring.")
-def sample_sd(X_train: Any, X_test: Any) -> Any:
-    return rescaled(X_train, X_test, X_train.mean(axis=0), X_train.std(axis=0, ddof=1))
-
-
-@standardise.mistake("You divide by the variance. What has the same units as a count?")
-def by_variance(X_train: Any, X_test: Any) -> Any:
-    return rescaled(X_train, X_test, X_train.mean(axis=0), X_train.var(axis=0))
-
-
 @standardise.mistake("A constant neuron has no spread, and you divide by it. Treat it separately.")
 def divides_by_zero(X_train: Any, X_test: Any) -> Any:
     return tuple((X - X_train.mean(axis=0)) / X_train.std(axis=0) for X in (X_train, X_test))
@@ -401,6 +390,31 @@ def in_place(X_train: Any, X_test: Any) -> Any:
 @standardise.mistake("A test count far from the mean is cut short. Do not clip it.")
 def outliers_clipped(X_train: Any, X_test: Any) -> Any:
     return tuple(Z.clip(-10, 10) for Z in reference.standardise(X_train, X_test))
+
+
+@standardise.faults(
+    own_statistics="The test table uses its own statistics. Both need the training table's.",
+    pooled="Test trials went into your mean and spread. That is a leak.",
+    whole_table="You use one mean and spread for the whole table. Each neuron needs its own.",
+    one_fewer="Your standard deviation divides by n - 1. See the docstring.",
+    variance="You divide by the variance. What has the same units as a count?",
+    by_range="You divide by each neuron's range. Use its standard deviation.",
+    from_least="You subtract each neuron's smallest count. Centre it on its mean.",
+    unscaled="You centre the counts, but do not scale them.",
+    uncentred="You scale the counts, but do not centre them.",
+)
+def faulty_scores(X_train: np.ndarray, X_test: np.ndarray, has: Any) -> Any:
+    def scores(X: np.ndarray) -> np.ndarray:
+        source = (
+            X if has.own_statistics else np.vstack([X_train, X_test]) if has.pooled else X_train
+        )
+        axis = None if has.whole_table else 0
+        centre = 0 if has.uncentred else source.min(axis) if has.from_least else source.mean(axis)
+        spread = np.ptp(source, axis) if has.by_range else source.std(axis, ddof=int(has.one_fewer))
+        spread **= 0 if has.unscaled else 2 if has.variance else 1
+        return (X - centre) / np.where(spread > 0, spread, 1)
+
+    return scores(X_train), scores(X_test)
 
 
 @standardise.variant

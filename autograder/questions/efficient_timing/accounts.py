@@ -183,27 +183,9 @@ log_rms_error = Question(
 )
 
 
-@log_rms_error.mistake("This takes the shape at face value. Choose its best scale first.")
-def no_free_scale(thresholds: Array, shape: Array) -> float:
-    return float(np.sqrt(np.mean(np.log(thresholds / shape) ** 2)))
-
-
-@log_rms_error.mistake(
-    "Your factor is an average of plain ratios. Find it on the logarithmic axis."
-)
-def arithmetic_mean_ratio(thresholds: Array, shape: Array) -> float:
-    ratios = thresholds / shape
-    return float(np.sqrt(np.mean(np.log(ratios / ratios.mean()) ** 2)))
-
-
 @log_rms_error.mistake("This is the mean square. One step remains.")
 def no_square_root(thresholds: Array, shape: Array) -> float:
     return reference.log_rms_error(thresholds, shape) ** 2
-
-
-@log_rms_error.mistake("This divides by one less than the number of standards. Use them all.")
-def corrected_for_the_fit(thresholds: Array, shape: Array) -> float:
-    return float(np.std(np.log(thresholds / shape), ddof=1))
 
 
 @log_rms_error.mistake("This adds up the squares. The error should not grow with their number.")
@@ -216,21 +198,38 @@ def base_ten(thresholds: Array, shape: Array) -> float:
     return reference.log_rms_error(thresholds, shape) / math.log(10)
 
 
-@log_rms_error.mistake("The median is closest in absolute distance. Here the distance is squared.")
-def median_factor(thresholds: Array, shape: Array) -> float:
-    misses = np.log(thresholds / shape)
-    return float(np.sqrt(np.mean((misses - np.median(misses)) ** 2)))
-
-
-@log_rms_error.mistake("Your factor moves the shape away from the thresholds. Is it upside down?")
-def factor_inverted(thresholds: Array, shape: Array) -> float:
-    misses = np.log(thresholds / shape)
-    return float(np.sqrt(np.mean((misses + misses.mean()) ** 2)))
-
-
 @log_rms_error.mistake("Points above and below the shape miss in opposite ways. Keep the signs.")
 def signs_dropped(thresholds: Array, shape: Array) -> float:
     return float(np.std(np.abs(np.log(thresholds / shape))))
+
+
+@log_rms_error.faults(
+    unscaled="This takes the shape at face value. Choose its best scale first.",
+    mean_ratio="Your factor is an average of plain ratios. Find it on the logarithmic axis.",
+    median="The median is closest in absolute distance. Here the distance is squared.",
+    wrong_way="Your factor moves the shape away from the thresholds. Is it upside down?",
+    one_fewer="This divides by one less than the number of standards. Use them all.",
+    half_removed="You remove only part of the mean log ratio, so the shape's scale still matters.",
+    absolute="You average the sizes of the misses. Average their squares.",
+    one_added="You add 1 inside the logarithms. Take those of the values themselves.",
+    linear="You measure the misses in seconds. Measure them between logarithms.",
+)
+def faulty_error(thresholds: Array, shape: Array, has: Any) -> float:
+    scale = np.log1p if has.one_added else np.asarray if has.linear else np.log
+    misses = scale(thresholds) - scale(shape)
+    centre = (
+        np.median(misses)
+        if has.median
+        else np.log(np.exp(misses).mean())
+        if has.mean_ratio
+        else misses.mean()
+    )
+    misses -= centre * (
+        0 if has.unscaled else -1 if has.wrong_way else 1 - 0.5**0.5 if has.half_removed else 1
+    )
+    if has.absolute:
+        return float(np.abs(misses).mean())
+    return float(np.sqrt(np.sum(misses**2) / (len(misses) - has.one_fewer)))
 
 
 @log_rms_error.variant

@@ -57,40 +57,15 @@ def running_share(areas: Array) -> Array:
     return np.append(0, np.cumsum(areas)) / areas.sum()
 
 
-@cdf_warp.mistake("No area lies to the left of the first point. Add up strips between points.")
-def running_sum_of_heights(density: Array, grid: Array) -> Array:
-    return np.cumsum(density) / density.sum()
-
-
 @cdf_warp.mistake("Each point has its own strip here. Strips lie between neighbouring points.")
 def a_strip_around_each_point(density: Array, grid: Array) -> Array:
     area = np.cumsum(density * np.gradient(grid))
     return area / area[-1]
 
 
-@cdf_warp.mistake("The warp must end at 1, even when the density's total area is something else.")
-def not_normalised(density: Array, grid: Array) -> Array:
-    return reference.cdf_warp(density, grid) * np.trapezoid(density, grid)
-
-
 @cdf_warp.mistake("The sum of the heights is not the total area. What should you divide by?")
 def divided_by_the_heights(density: Array, grid: Array) -> Array:
     return reference.cdf_warp(density, grid) * np.trapezoid(density, grid) / density.sum()
-
-
-@cdf_warp.mistake("This treats all gaps as equal. A wider strip holds more area.")
-def even_gaps(density: Array, grid: Array) -> Array:
-    return running_share(density[1:] + density[:-1])
-
-
-@cdf_warp.mistake("These strips are rectangles. A trapezoid uses the heights at both its ends.")
-def left_rectangles(density: Array, grid: Array) -> Array:
-    return running_share(density[:-1] * np.diff(grid))
-
-
-@cdf_warp.mistake("These strips are rectangles. A trapezoid uses the heights at both its ends.")
-def right_rectangles(density: Array, grid: Array) -> Array:
-    return running_share(density[1:] * np.diff(grid))
 
 
 @cdf_warp.mistake("There is one strip fewer than there are points. What is u at the first point?")
@@ -101,6 +76,24 @@ def first_point_missing(density: Array, grid: Array) -> Array:
 @cdf_warp.mistake("Your warp rises where there is next to no density. Do you set a floor?")
 def density_floored(density: Array, grid: Array) -> Array:
     return reference.cdf_warp(np.maximum(density, 1e-3), grid)
+
+
+@cdf_warp.faults(
+    heights="No area lies to the left of the first point. Add up strips between points.",
+    unscaled="The warp must end at 1, even when the density's total area is something else.",
+    equal_gaps="This treats all gaps as equal. A wider strip holds more area.",
+    left="These strips are rectangles. A trapezoid uses the heights at both its ends.",
+    right="These strips are rectangles. A trapezoid uses the heights at both its ends.",
+    first_gap="This treats all gaps as equal. A wider strip holds more area.",
+)
+def faulty_warp(density: Array, grid: Array, has: Any) -> Array:
+    gaps = np.ones(len(grid) - 1) if has.equal_gaps else np.diff(grid)
+    gaps = np.full_like(gaps, gaps[0]) if has.first_gap else gaps
+    middles = (
+        density[:-1] if has.left else density[1:] if has.right else (density[1:] + density[:-1]) / 2
+    )
+    area = np.cumsum(density if has.heights else [0, *(middles * gaps)])
+    return area if has.unscaled else area / area[-1]
 
 
 @cdf_warp.variant

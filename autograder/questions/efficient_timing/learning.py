@@ -77,13 +77,6 @@ def sign_reversed(samples: Array, start: Array, targets: Array, rate: float) -> 
     return reference.learn_quantiles(samples, start, targets, -rate)
 
 
-@learn_quantiles.mistake("Check the comparison. The bracket is 1 when the sample is on which side?")
-def comparison_reversed(samples: Array, start: Array, targets: Array, rate: float) -> Array:
-    for sample in samples:
-        start = start + rate * (targets - (sample > start))
-    return start
-
-
 @learn_quantiles.mistake("Every neuron heads for the median. Each has its own target.")
 def targets_ignored(samples: Array, start: Array, targets: Array, rate: float) -> Array:
     return reference.learn_quantiles(samples, start, np.full(len(start), 0.5), rate)
@@ -103,11 +96,6 @@ def running_mean(samples: Array, start: Array, targets: Array, rate: float) -> A
     for sample in samples:
         start = start + rate * (sample - start)
     return start
-
-
-@learn_quantiles.mistake("Every sample is compared with the start. The neuron has moved since.")
-def compared_with_the_start(samples: Array, start: Array, targets: Array, rate: float) -> Array:
-    return start + rate * np.sum(targets - (samples[:, None] < start), axis=0)
 
 
 @learn_quantiles.mistake("This takes one average step. The rule takes a step for every sample.")
@@ -167,13 +155,6 @@ def positions_sorted(samples: Array, start: Array, targets: Array, rate: float) 
     return np.sort(reference.learn_quantiles(samples, start, targets, rate))
 
 
-@learn_quantiles.mistake("Your steps shrink as samples arrive. The rate is the same for them all.")
-def rate_decays(samples: Array, start: Array, targets: Array, rate: float) -> Array:
-    for seen, sample in enumerate(samples, 1):
-        start = start + rate / seen * (targets - (sample < start))
-    return start
-
-
 @learn_quantiles.mistake("A neuron that passes the sample moves twice. Compare once, then step.")
 def compared_again_after_moving(samples: Array, start: Array, targets: Array, rate: float) -> Array:
     for sample in samples:
@@ -194,6 +175,23 @@ def positions_clipped(samples: Array, start: Array, targets: Array, rate: float)
     for sample in samples:
         start = np.maximum(start + rate * (targets - (sample < start)), 0)
     return start
+
+
+@learn_quantiles.faults(
+    other_side="Check the comparison. The bracket is 1 when the sample is on which side?",
+    from_start="Every sample is compared with the start. The neuron has moved since.",
+    shrinking="Your steps shrink as samples arrive. The rate is the same for them all.",
+    by_distance="Your steps grow with the distance to the sample. Only its side should matter.",
+    averaged="You divide each step by the number of samples. Each takes a whole step.",
+)
+def faulty_learning(samples: Array, start: Array, targets: Array, rate: float, has: Any) -> Array:
+    positions = start
+    for seen, sample in enumerate(samples, 1):
+        gaps = sample - (start if has.from_start else positions)
+        steps = rate * (targets - (gaps > 0 if has.other_side else gaps < 0))
+        steps /= seen if has.shrinking else len(samples) if has.averaged else 1
+        positions = positions + (steps * np.abs(gaps) if has.by_distance else steps)
+    return positions
 
 
 @learn_quantiles.variant

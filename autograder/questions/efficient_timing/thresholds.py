@@ -126,8 +126,14 @@ choice_probability = Question(
         ),
         Case(
             "only estimates from the same trial are compared",
-            standard=[[0.2, 0.3, 0.4], [0.8, 0.9, 0.6]],
-            comparison=[[0.3, 0.2, 0.4], [0.9, 0.8, 0.7]],
+            {
+                "standard": [[0.2, 0.3, 0.4], [0.8, 0.9, 0.6]],
+                "comparison": [[0.3, 0.2, 0.4], [0.9, 0.8, 0.7]],
+            },
+            {
+                "standard": np.linspace([0.2], [0.8], 300),
+                "comparison": np.linspace([0.19], [0.9], 300),
+            },
         ),
         Case("many trials, with frequent ties", estimates(40, 5, 0.02), hidden=True),
         Case("close estimates are not tied", estimates(8, 8, 6e-5), hidden=True),
@@ -139,16 +145,6 @@ choice_probability = Question(
         ),
     ],
 )
-
-
-@choice_probability.mistake('Ties count as "shorter" here. What does the observer do on a tie?')
-def ties_are_shorter(standard: Array, comparison: Array) -> Array:
-    return (comparison > standard).mean(axis=0)
-
-
-@choice_probability.mistake('Ties count fully as "longer" here. What is a guess worth?')
-def ties_are_longer(standard: Array, comparison: Array) -> Array:
-    return (comparison >= standard).mean(axis=0)
 
 
 @choice_probability.mistake("Tied trials are left out here. They are trials too.")
@@ -176,11 +172,6 @@ def counted(standard: Array, comparison: Array) -> Array:
     return reference.choice_probability(standard, comparison) * len(standard)
 
 
-@choice_probability.mistake("This compares estimates from different trials. Keep each pair intact.")
-def all_pairs(standard: Array, comparison: Array) -> Array:
-    return np.heaviside(comparison[:, None] - standard, 0.5).mean(axis=(0, 1))
-
-
 @choice_probability.mistake("A tie counts twice here: once as longer, and again as a guess.")
 def ties_counted_twice(standard: Array, comparison: Array) -> Array:
     return (comparison >= standard).mean(axis=0) + (comparison == standard).mean(axis=0) / 2
@@ -196,6 +187,25 @@ def near_ties(standard: Array, comparison: Array) -> Array:
 @choice_probability.mistake("A fraction of exactly 0 or 1 can occur. Do you clip it?")
 def kept_from_certainty(standard: Array, comparison: Array) -> Array:
     return reference.choice_probability(standard, comparison).clip(0.001, 0.999)
+
+
+@choice_probability.faults(
+    ties_shorter='Ties count as "shorter" here. What does the observer do on a tie?',
+    ties_longer='Ties count fully as "longer" here. What is a guess worth?',
+    all_pairs="This compares estimates from different trials. Keep each pair intact.",
+    folded="A fraction below one half can occur. Do not flip it.",
+)
+def faulty_choices(standard: Array, comparison: Array, has: Any) -> Array:
+    gaps = comparison[:, None] - standard if has.all_pairs else (comparison - standard)[None]
+    tie = 0 if has.ties_shorter else 1 if has.ties_longer else 0.5
+    fractions = np.heaviside(gaps, tie).mean(axis=(0, 1))
+    return np.maximum(fractions, 1 - fractions) if has.folded else fractions
+
+
+@choice_probability.mistake("With many trials your tallies wrap round. Is their type too narrow?")
+def tallied_in_a_byte(standard: Array, comparison: Array) -> Array:
+    longer = np.sum(comparison > standard, axis=0, dtype=np.uint8)
+    return (longer + np.sum(comparison == standard, axis=0) / 2) / len(standard)
 
 
 @choice_probability.variant
@@ -366,6 +376,11 @@ def maximum_likelihood(standard: float, comparisons: Array, p_longer: Array) -> 
 @weber_fraction.mistake("This is near, but not within 1%. Do you round it?")
 def rounded_to_a_percent(standard: float, comparisons: Array, p_longer: Array) -> float:
     return round(reference.weber_fraction(standard, comparisons, p_longer), 2)
+
+
+@weber_fraction.mistake("This threshold is in milliseconds. A Weber fraction has no unit.")
+def in_milliseconds(standard: float, comparisons: Array, p_longer: Array) -> float:
+    return 1000 * standard * reference.weber_fraction(standard, comparisons, p_longer)
 
 
 @weber_fraction.variant

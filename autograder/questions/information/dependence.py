@@ -189,6 +189,19 @@ def drops_rare_pairs(joint: np.ndarray) -> float:
     return joint[common] @ np.log2(joint[common] / product_of_marginals(joint)[common])
 
 
+@mutual_information.faults(
+    by_mean="You divide by the mean of the two entropies. Leave the information in bits.",
+    by_root="You divide by the root of the entropies' product. Leave the information in bits.",
+    unweighted="You add up the log ratios as they are. How often does each pair occur?",
+)
+def faulty_information(joint: np.ndarray, has: Any) -> float:
+    rows, columns, seen = joint.sum(axis=1), joint.sum(axis=0), joint > 0
+    terms = np.log2(joint[seen] / np.outer(rows, columns)[seen])
+    first, second = reference.entropy(rows), reference.entropy(columns)
+    divisor = (first + second) / 2 if has.by_mean else np.sqrt(first * second) if has.by_root else 1
+    return np.sum(terms if has.unweighted else joint[seen] * terms) / divisor
+
+
 @mutual_information.variant
 def information_by_loops(joint: np.ndarray) -> float:
     rows, columns = [sum(row) for row in joint], [sum(column) for column in joint.T]
@@ -343,6 +356,21 @@ def tiny_q_as_zero(q: np.ndarray, p: np.ndarray) -> float:
 )
 def tiny_p_raised(q: np.ndarray, p: np.ndarray) -> float:
     return reference.kl_divergence(q, p + 1e-12 * (p > 0))
+
+
+@kl_divergence.faults(
+    both_ways="You add the divergences in both directions. Only D[q || p] is asked for.",
+    averaged="You average over the outcomes. The weights in `q` already make it an average.",
+    cross_entropy="This is the cross-entropy. It is not 0 when the belief stays as it was.",
+    sizes="You drop the sign of each term. Some terms should be negative.",
+)
+def faulty_divergence(q: np.ndarray, p: np.ndarray, has: Any) -> float:
+    terms = -scipy.special.xlogy(q, p) if has.cross_entropy else scipy.special.rel_entr(q, p)
+    if has.both_ways:
+        terms += scipy.special.rel_entr(p, q)
+    return (
+        np.sum(np.abs(terms) if has.sizes else terms) / np.log(2) / (len(q) if has.averaged else 1)
+    )
 
 
 @kl_divergence.variant

@@ -122,6 +122,11 @@ def adds_a_smaller_constant(p: np.ndarray) -> float:
     return -np.sum(p * np.log2(p + 1e-8))
 
 
+@entropy.mistake("You divide by the largest possible entropy. Leave the result in bits.")
+def share_of_the_most(p: np.ndarray) -> float:
+    return reference.entropy(p) / np.log2(max(len(p), 2))
+
+
 @entropy.variant
 def entropy_by_loop(p: np.ndarray) -> float:
     total = 0.0

@@ -1,5 +1,7 @@
 """Histogram equalisation by midranks."""
 
+from typing import Any
+
 import numpy as np
 import scipy
 
@@ -44,31 +46,6 @@ equalise = Question(
         ),
     ],
 )
-
-
-@equalise.mistake("Equal stimuli get different responses. Sorting alone splits ties by position.")
-def splits_ties(stimuli: np.ndarray) -> np.ndarray:
-    return (np.argsort(np.argsort(stimuli, stable=True)) + 0.5) / len(stimuli)
-
-
-@equalise.mistake("This counts equal stimuli in full. How much should they count?")
-def at_most(stimuli: np.ndarray) -> np.ndarray:
-    return np.mean(stimuli <= stimuli[:, None], axis=1)
-
-
-@equalise.mistake("This counts only smaller stimuli. What do equal ones add, the trial included?")
-def strictly_below(stimuli: np.ndarray) -> np.ndarray:
-    return np.mean(stimuli < stimuli[:, None], axis=1)
-
-
-@equalise.mistake("Every response is half a trial too high. Do your ranks start at 1?")
-def ranks_from_one(stimuli: np.ndarray) -> np.ndarray:
-    return reference.equalise(stimuli) + 0.5 / len(stimuli)
-
-
-@equalise.mistake("Every response is half a trial too low. Does a trial count as equal to itself?")
-def leaves_itself_out(stimuli: np.ndarray) -> np.ndarray:
-    return reference.equalise(stimuli) - 0.5 / len(stimuli)
 
 
 @equalise.mistake("These are the right responses, but sorted. Which trial does each belong to?")
@@ -121,6 +98,31 @@ def rounds_first(stimuli: np.ndarray) -> np.ndarray:
 def narrow_ranks(stimuli: np.ndarray) -> np.ndarray:
     smaller = np.sum(stimuli < stimuli[:, None], axis=1, dtype=np.uint8)
     return (smaller + np.sum(stimuli == stimuli[:, None], axis=1) / 2) / len(stimuli)
+
+
+@equalise.faults(
+    ties_split="Equal stimuli get different responses. Sorting alone splits ties by position.",
+    in_full="This counts equal stimuli in full. How much should they count?",
+    only_smaller="This counts only smaller stimuli. What do equal ones add, the trial included?",
+    too_high="Every response is half a trial too high. Do your ranks start at 1?",
+    too_low="Every response is half a trial too low. Does a trial count as equal to itself?",
+    one_fewer="You divide by one less than the number of trials, which stretches the responses.",
+    one_more="You divide by one more than the number of trials.",
+    distinct="You rank the distinct values. Every trial counts, even if its value repeats.",
+)
+def faulty_ranks(stimuli: np.ndarray, has: Any) -> np.ndarray:
+    ties = "ordinal" if has.ties_split else "dense" if has.distinct else "average"
+    ranks = scipy.stats.rankdata(stimuli, ties) - 0.5
+    if has.in_full or has.only_smaller:
+        ranks = np.searchsorted(np.sort(stimuli), stimuli, "right" if has.in_full else "left")
+    return (ranks + (has.too_high - has.too_low) / 2) / (
+        len(stimuli) + has.one_more - has.one_fewer
+    )
+
+
+@equalise.mistake("You rescale the stimuli along a straight line. Only their ranks should matter.")
+def rescaled_to_the_range(stimuli: np.ndarray) -> np.ndarray:
+    return (stimuli - stimuli.min()) / np.ptp(stimuli)
 
 
 @equalise.variant

@@ -31,7 +31,7 @@ ista = Question(
     cases=[
         Case(
             "one step, with atoms that do not overlap",
-            dictionary=[[0.5, 0.0, 0.0], [0.0, 0.25, 0.0], [0.0, 0.0, 0.25]],
+            dictionary=[[0.8, 0.0, 0.0], [0.0, 0.3, 0.0], [0.0, 0.0, 0.25]],
             signal=[3.0, -2.0, 0.5],
             penalty=0.2,
             n_steps=1,
@@ -45,9 +45,12 @@ ista = Question(
         Case("many steps on more atoms than samples", WIDE, penalty=0.3, n_steps=45),
         Case(
             "every step is taken, however little it changes",
-            dictionary=[[4000.0, 3000.0], [4000.0, 4000.0], [2000.0, 4000.0]],
-            signal=[0.0003, 0.0001, -0.0001],
-            penalty=0.04,
+            {
+                "dictionary": [[4000.0, 3000.0], [4000.0, 4000.0], [2000.0, 4000.0]],
+                "signal": [0.0003, 0.0001, -0.0001],
+                "penalty": 0.04,
+            },
+            {"dictionary": [[1.0, 0.0], [0.0, 0.001]], "signal": [1.0, 0.0005], "penalty": 0.0},
             n_steps=12,
         ),
         Case(
@@ -84,88 +87,6 @@ def iterate(
     weights = np.zeros(dictionary.shape[1])
     for _ in range(n_steps):
         weights = shrink(weights + step * (signal - dictionary @ weights) @ dictionary, by)
-    return weights
-
-
-@ista.mistake("You shrink by the whole penalty. The shrinkage must scale with the step size too.")
-def threshold_lacks_step(
-    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
-) -> np.ndarray:
-    return reference.ista(dictionary, signal, penalty / step_size(dictionary), n_steps)
-
-
-@ista.mistake("Your gradient is twice too large. What does the ½ in the cost do to it?")
-def doubled_gradient(
-    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
-) -> np.ndarray:
-    step = step_size(dictionary)
-    return iterate(dictionary, signal, n_steps, 2 * step, reference.soft_threshold, step * penalty)
-
-
-@ista.mistake("Your steps go uphill. Check the order of the residual and the sign of the step.")
-def reversed_gradient(
-    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
-) -> np.ndarray:
-    step = step_size(dictionary)
-    return iterate(dictionary, signal, n_steps, -step, reference.soft_threshold, step * penalty)
-
-
-@ista.mistake("Small weights are cut, but large ones are not shrunk. Which threshold is needed?")
-def hard_threshold(
-    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
-) -> np.ndarray:
-    step = step_size(dictionary)
-    return iterate(
-        dictionary, signal, n_steps, step, lambda v, by: v * (np.abs(v) > by), step * penalty
-    )
-
-
-@ista.mistake("Negative weights are thrown away. The shrinkage should treat both signs alike.")
-def negatives_discarded(
-    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
-) -> np.ndarray:
-    step = step_size(dictionary)
-    return iterate(
-        dictionary, signal, n_steps, step, lambda v, by: np.maximum(v - by, 0), step * penalty
-    )
-
-
-@ista.mistake("Your shrinkage carries small weights past zero. Where should they stop?")
-def shrinks_past_zero(
-    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
-) -> np.ndarray:
-    step = step_size(dictionary)
-    return iterate(
-        dictionary, signal, n_steps, step, lambda v, by: v - by * np.sign(v), step * penalty
-    )
-
-
-@ista.mistake("The step size is off. What power of the largest singular value does it use?")
-def unsquared_norm(
-    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
-) -> np.ndarray:
-    step = math.sqrt(step_size(dictionary))
-    return iterate(dictionary, signal, n_steps, step, reference.soft_threshold, step * penalty)
-
-
-@ista.mistake(
-    "Your step uses the Frobenius norm, numpy's default for a matrix. Which is asked for?"
-)
-def frobenius_norm(
-    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
-) -> np.ndarray:
-    step = 1 / np.sum(dictionary**2)
-    return iterate(dictionary, signal, n_steps, step, reference.soft_threshold, step * penalty)
-
-
-@ista.mistake("You shrink before the gradient step. Which of the two should come last?")
-def shrinks_first(
-    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
-) -> np.ndarray:
-    step, weights = step_size(dictionary), np.zeros(dictionary.shape[1])
-    for _ in range(n_steps):
-        weights = reference.soft_threshold(weights, step * penalty)
-        weights = weights + step * (signal - dictionary @ weights) @ dictionary
     return weights
 
 
@@ -228,6 +149,14 @@ STOPS_EARLY = "You stop when the weights barely change. Small steps add up: take
 
 
 @ista.mistake(STOPS_EARLY)
+def stops_at_a_small_share(
+    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
+) -> np.ndarray:
+    size = np.linalg.norm(reference.ista(dictionary, signal, penalty, 1))
+    return until_settled(dictionary, signal, penalty, n_steps, float(1e-5 * size))
+
+
+@ista.mistake(STOPS_EARLY)
 def stops_early(
     dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
 ) -> np.ndarray:
@@ -239,17 +168,6 @@ def stops_a_little_later(
     dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
 ) -> np.ndarray:
     return until_settled(dictionary, signal, penalty, n_steps, 1e-8)
-
-
-@ista.mistake("Each step replaces the weights. Should it not be added to them?")
-def forgets_the_weights(
-    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int
-) -> np.ndarray:
-    step, weights = step_size(dictionary), np.zeros(dictionary.shape[1])
-    for _ in range(n_steps):
-        moved = step * (signal - dictionary @ weights) @ dictionary
-        weights = reference.soft_threshold(moved, step * penalty)
-    return weights
 
 
 @ista.mistake("Later atoms see weights already changed in this step. All should see the same ones.")
@@ -278,6 +196,56 @@ def step_capped(
 ) -> np.ndarray:
     step = min(step_size(dictionary), 1)
     return iterate(dictionary, signal, n_steps, step, reference.soft_threshold, step * penalty)
+
+
+@ista.faults(
+    whole_penalty="You shrink by the whole penalty. The shrinkage must scale with the step size too.",
+    doubled="Your gradient is twice too large. What does the ½ in the cost do to it?",
+    uphill="Your steps go uphill. Check the order of the residual and the sign of the step.",
+    hard="Small weights are cut, but large ones are not shrunk. Which threshold is needed?",
+    one_sided="Negative weights are thrown away. The shrinkage should treat both signs alike.",
+    past_zero="Your shrinkage carries small weights past zero. Where should they stop?",
+    unsquared="The step size is off. What power of the largest singular value does it use?",
+    frobenius="Your step uses the Frobenius norm, numpy's default for a matrix. Which is asked for?",
+    shrinks_first="You shrink before the gradient step. Which of the two should come last?",
+    replaced="Each step replaces the weights. Should it not be added to them?",
+    half_step="Your step is half the size that the docstring gives.",
+    momentum="Your steps carry momentum, as in FISTA. Each should start from the weights as they are.",
+    warm_start="Your weights start from the atoms' overlaps with the signal. Start from zeros.",
+    ones="Your weights start from ones. Start from zeros.",
+    searched="Your step size changes with the residual. The docstring gives one fixed size.",
+)
+def faulty_ista(
+    dictionary: np.ndarray, signal: np.ndarray, penalty: float, n_steps: int, has: Any
+) -> np.ndarray:
+    norm = np.linalg.norm(dictionary, "fro" if has.frobenius else 2)
+    step = (0.5 if has.half_step else 1) / (norm if has.unsquared else norm**2)
+
+    def shrink(v: np.ndarray) -> np.ndarray:
+        by = penalty if has.whole_penalty else step * penalty
+        if has.hard or has.one_sided:
+            return v * (np.abs(v) > by) if has.hard else np.maximum(v - by, 0)
+        return v - (by * np.sign(v) if has.past_zero else v.clip(-by, by))
+
+    weights = (
+        signal @ dictionary if has.warm_start else np.full(dictionary.shape[1], float(has.ones))
+    )
+    before, pace = weights, 1.0
+    for _ in range(n_steps):
+        start = shrink(weights) if has.shrinks_first else weights
+        if has.momentum:
+            earlier, pace = (
+                pace,
+                (1 + math.sqrt(1 + 4 * pace**2)) / 2 if before is not weights else 1,
+            )
+            start = start + (earlier - 1) / pace * (weights - before)
+        residual = signal - dictionary @ start
+        downhill = residual @ dictionary * (2 if has.doubled else 1) * (-1 if has.uphill else 1)
+        if has.searched:
+            step = residual @ residual / (downhill @ downhill)
+        moved = step * downhill + (0 if has.replaced else start)
+        before, weights = weights, moved if has.shrinks_first else shrink(moved)
+    return weights
 
 
 @ista.variant

@@ -47,49 +47,11 @@ sparse_cost = Question(
 )
 
 
-@sparse_cost.mistake("The misfit counts double. Look at the factor in front of it.")
-def no_half(
-    dictionary: np.ndarray, signal: np.ndarray, weights: np.ndarray, penalty: float
-) -> float:
-    return 2 * reference.sparse_cost(dictionary, signal, weights, penalty / 2)
-
-
 @sparse_cost.mistake("The price on activity is halved too. Which term does the half belong to?")
 def half_of_both(
     dictionary: np.ndarray, signal: np.ndarray, weights: np.ndarray, penalty: float
 ) -> float:
     return reference.sparse_cost(dictionary, signal, weights, penalty / 2)
-
-
-@sparse_cost.mistake("This uses the length of the residual. What power does the cost raise it to?")
-def unsquared(
-    dictionary: np.ndarray, signal: np.ndarray, weights: np.ndarray, penalty: float
-) -> float:
-    return np.linalg.norm(signal - dictionary @ weights) / 2 + penalty * np.abs(weights).sum()
-
-
-@sparse_cost.mistake("The misfit is averaged over samples. Read what the docstring says of norms.")
-def mean_misfit(
-    dictionary: np.ndarray, signal: np.ndarray, weights: np.ndarray, penalty: float
-) -> float:
-    return np.mean((signal - dictionary @ weights) ** 2) / 2 + penalty * np.abs(weights).sum()
-
-
-@sparse_cost.mistake("Negative weights lower your cost. Should a weight's sign matter?")
-def signed_weights(
-    dictionary: np.ndarray, signal: np.ndarray, weights: np.ndarray, penalty: float
-) -> float:
-    return reference.sparse_cost(dictionary, signal, weights, 0) + penalty * weights.sum()
-
-
-@sparse_cost.mistake(
-    "This charges for the Euclidean length of the weights. Which norm is asked for?"
-)
-def euclidean(
-    dictionary: np.ndarray, signal: np.ndarray, weights: np.ndarray, penalty: float
-) -> float:
-    length = float(np.linalg.norm(weights))
-    return reference.sparse_cost(dictionary, signal, weights, 0) + penalty * length
 
 
 @sparse_cost.mistake("You add up the errors and then square, so they cancel. Which comes first?")
@@ -104,6 +66,27 @@ def small_weights_dropped(
     dictionary: np.ndarray, signal: np.ndarray, weights: np.ndarray, penalty: float
 ) -> float:
     return reference.sparse_cost(dictionary, signal, weights * (np.abs(weights) > 1e-3), penalty)
+
+
+@sparse_cost.faults(
+    no_half="The misfit counts double. Look at the factor in front of it.",
+    unsquared="This uses the length of the residual. What power does the cost raise it to?",
+    mean_misfit="The misfit is averaged over samples. Read what the docstring says of norms.",
+    signed="Negative weights lower your cost. Should a weight's sign matter?",
+    euclidean="This charges for the Euclidean length of the weights. Which norm is asked for?",
+    squared_weights="This charges for the squares of the weights. Which norm is asked for?",
+    counted="This charges for the number of active weights. Which norm is asked for?",
+    mean_activity="The activity is averaged over atoms. Read what the docstring says of norms.",
+)
+def faulty_cost(
+    dictionary: np.ndarray, signal: np.ndarray, weights: np.ndarray, penalty: float, has: Any
+) -> float:
+    misfit = np.sum((signal - dictionary @ weights) ** 2) / (len(signal) if has.mean_misfit else 1)
+    misfit = (np.sqrt(misfit) if has.unsquared else misfit) / (1 if has.no_half else 2)
+    sizes = weights if has.signed else weights != 0 if has.counted else np.abs(weights)
+    activity = np.sum(sizes**2 if has.squared_weights or has.euclidean else sizes)
+    activity = np.sqrt(activity) if has.euclidean else activity
+    return misfit + penalty * activity / (len(weights) if has.mean_activity else 1)
 
 
 @sparse_cost.variant

@@ -55,11 +55,6 @@ def kernel_reversed(
     return reference.lnp_rate(stimulus, kernel[::-1], baseline, slope)
 
 
-@lnp_rate.mistake("Your filter is centred on the present bin, so the neuron sees the future.")
-def centred(stimulus: np.ndarray, kernel: np.ndarray, baseline: float, slope: float) -> np.ndarray:
-    return baseline * np.exp(slope * np.convolve(stimulus, kernel, mode="same"))
-
-
 @lnp_rate.mistake("Your result runs on after the stimulus ends. Return one rate for each bin.")
 def tail_kept(
     stimulus: np.ndarray, kernel: np.ndarray, baseline: float, slope: float
@@ -72,14 +67,6 @@ def start_dropped(
     stimulus: np.ndarray, kernel: np.ndarray, baseline: float, slope: float
 ) -> np.ndarray:
     return reference.lnp_rate(stimulus, kernel, baseline, slope)[len(kernel) - 1 :]
-
-
-@lnp_rate.mistake("The first bins see the end of the stimulus. What does a negative index do?")
-def history_wraps(
-    stimulus: np.ndarray, kernel: np.ndarray, baseline: float, slope: float
-) -> np.ndarray:
-    drive = np.sum([weight * np.roll(stimulus, lag) for lag, weight in enumerate(kernel)], axis=0)
-    return baseline * np.exp(slope * drive)
 
 
 @lnp_rate.mistake(
@@ -125,6 +112,25 @@ def exponent_clipped(
 ) -> np.ndarray:
     drive = np.convolve(stimulus, kernel)[: len(stimulus)]
     return baseline * np.exp(np.clip(slope * drive, -10, 10))
+
+
+@lnp_rate.faults(
+    centred="Your filter is centred on the present bin, so the neuron sees the future.",
+    wrapped="The first bins see the end of the stimulus. What does a negative index do?",
+    baseline_inside="`baseline` is inside your exponential. It is a rate, not a log rate.",
+    slope_outside="`slope` scales your rate. It should scale the filtered stimulus.",
+    rectified="You add the filtered stimulus to the baseline. Where is the exponential?",
+)
+def faulty_lnp(
+    stimulus: np.ndarray, kernel: np.ndarray, baseline: float, slope: float, has: Any
+) -> np.ndarray:
+    drive = np.convolve(stimulus, kernel, "same" if has.centred else "full")[: len(stimulus)]
+    if has.wrapped:
+        drive = kernel @ [np.roll(stimulus, lag) for lag in range(len(kernel))]
+    if has.rectified:
+        return np.maximum(baseline + slope * drive, 0)
+    gain = slope * np.exp(drive) if has.slope_outside else np.exp(slope * drive)
+    return gain * (np.exp(baseline) if has.baseline_inside else baseline)
 
 
 @lnp_rate.variant
@@ -198,6 +204,7 @@ spike_triggered_average = Question(
             "several spikes in a bin, with many lags or just one",
             _recording(40, 12, most=4),
             _recording(30, 1, most=3, early=True),
+            {"stimulus": [1.5, -2.0, 4.0, 0.5], "spikes": [0, 90, 110, 100], "n_lags": 2},
             hidden=True,
         ),
         Case(
@@ -215,11 +222,6 @@ def oldest_first(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -> np.nd
     return reference.spike_triggered_average(stimulus, spikes, n_lags)[::-1]
 
 
-@spike_triggered_average.mistake("You count bins that hold spikes. A bin can hold more than one.")
-def bins_not_spikes(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -> np.ndarray:
-    return reference.spike_triggered_average(stimulus, np.minimum(spikes, 1), n_lags)
-
-
 @spike_triggered_average.mistake("Your sum is over spikes, but you divide by a number of bins.")
 def divided_by_spiking_bins(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -> np.ndarray:
     usable = spikes[n_lags - 1 :]
@@ -234,46 +236,57 @@ def sum_unweighted(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -> np.
     return average * np.count_nonzero(usable) / usable.sum()
 
 
-@spike_triggered_average.mistake("You leave the early spikes out of the sum, but not the divisor.")
-def divided_by_all_spikes(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -> np.ndarray:
-    average = reference.spike_triggered_average(stimulus, spikes, n_lags)
-    return average * spikes[n_lags - 1 :].sum() / spikes.sum()
-
-
-@spike_triggered_average.mistake("This is a sum over spikes, not yet an average.")
-def not_divided(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -> np.ndarray:
-    return reference.spike_triggered_average(stimulus, spikes, n_lags) * spikes[n_lags - 1 :].sum()
-
-
-@spike_triggered_average.mistake("Early spikes see the end of the stimulus. Leave them out.")
-def early_spikes_wrap(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -> np.ndarray:
-    return np.array([spikes @ np.roll(stimulus, lag) for lag in range(n_lags)]) / spikes.sum()
-
-
-@spike_triggered_average.mistake("You treat missing history as zeros. Leave those spikes out.")
-def early_spikes_padded(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -> np.ndarray:
-    return reference.spike_triggered_average(
-        np.pad(stimulus, (n_lags, 0)), np.pad(spikes, (n_lags, 0)), n_lags
-    )
-
-
-@spike_triggered_average.mistake(
-    "You skip one bin too many. Which is the first with a full history?"
-)
-def first_usable_bin_skipped(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -> np.ndarray:
-    return reference.spike_triggered_average(stimulus[1:], spikes[1:], n_lags)
-
-
-@spike_triggered_average.mistake(
-    "Every lag is one bin too far back. Entry 0 is the spike's own bin."
-)
-def own_bin_left_out(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -> np.ndarray:
-    return reference.spike_triggered_average(stimulus, spikes, n_lags + 1)[1:]
-
-
 @spike_triggered_average.mistake("Use the stimulus as it is, without subtracting its mean.")
 def mean_removed(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -> np.ndarray:
     return reference.spike_triggered_average(stimulus - stimulus.mean(), spikes, n_lags)
+
+
+@spike_triggered_average.faults(
+    late="Every lag is one bin too far back. Entry 0 is the spike's own bin.",
+    bins="You count bins that hold spikes. A bin can hold more than one.",
+    one_skipped="You skip one bin too many. Which is the first with a full history?",
+    all_in_divisor="You leave the early spikes out of the sum, but not the divisor.",
+    summed="This is a sum over spikes, not yet an average.",
+    wrapped="Early spikes see the end of the stimulus. Leave them out.",
+    padded="You treat missing history as zeros. Leave those spikes out.",
+    only_single="You pass over bins that hold several spikes. Each of their spikes counts.",
+    some_lags="You use early spikes at the lags that they allow. Leave them out at every lag.",
+    forwards="You average the stimulus after each spike. It is what came before that matters.",
+    by_duration="You divide by the number of time bins. The average is over spikes.",
+)
+def faulty_average(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int, has: Any) -> np.ndarray:
+    counts = (
+        np.minimum(spikes, 1) if has.bins else spikes * (spikes == 1) if has.only_single else spikes
+    )
+    lags = (np.arange(n_lags) + has.late) * (-1 if has.forwards else 1)
+    sources = np.arange(len(stimulus))[:, None] - lags
+    recorded = (sources >= has.one_skipped) & (sources < len(stimulus))
+    usable = recorded if has.some_lags else recorded.all(axis=1, keepdims=True)
+    weights = counts[:, None] * (usable | has.wrapped | has.padded)
+    total = (weights * stimulus.take(sources, mode="wrap") * (recorded | has.wrapped)).sum(axis=0)
+    divisor = (
+        counts.sum()
+        if has.all_in_divisor
+        else len(spikes)
+        if has.by_duration
+        else weights.sum(axis=0)
+    )
+    return total if has.summed else total / divisor
+
+
+@spike_triggered_average.mistake("You rescale the average to length 1. Keep the stimulus's units.")
+def unit_length(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -> np.ndarray:
+    average = reference.spike_triggered_average(stimulus, spikes, n_lags)
+    return average / np.linalg.norm(average)
+
+
+@spike_triggered_average.mistake("Your total of spikes wraps round. Is its type too narrow?")
+def total_in_a_byte(stimulus: np.ndarray, spikes: np.ndarray, n_lags: int) -> np.ndarray:
+    usable, average = (
+        spikes[n_lags - 1 :],
+        reference.spike_triggered_average(stimulus, spikes, n_lags),
+    )
+    return average * usable.sum() / usable.sum(dtype=np.int8)
 
 
 @spike_triggered_average.variant

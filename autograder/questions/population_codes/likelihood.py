@@ -228,6 +228,20 @@ def zero_rate_barely_nudged(counts: np.ndarray, rates: np.ndarray, window: float
     return reference.poisson_log_likelihood(counts, rates + 1e-300 / window, window)
 
 
+@poisson_log_likelihood.faults(
+    stirling="Stirling's formula only approximates the log factorial. Use its exact value.",
+    short_stirling="k log k - k only approximates the log factorial. Use its exact value.",
+    added="You add the log factorial. In the probability, does it multiply or divide?",
+)
+def faulty_factorial(counts: np.ndarray, rates: np.ndarray, window: float, has: Any) -> np.ndarray:
+    used = scipy.special.gammaln(counts + 1.0)
+    if has.stirling or has.short_stirling:
+        used = scipy.special.xlogy(counts, counts) - counts
+        used += has.stirling * scipy.special.xlogy((counts > 0) / 2, 2 * np.pi * counts)
+    terms = scipy.special.xlogy(counts[:, None], rates * window) - rates * window
+    return terms.sum(axis=2) + (1 if has.added else -1) * used.sum(axis=1, keepdims=True)
+
+
 @poisson_log_likelihood.variant
 def special_functions(counts: np.ndarray, rates: np.ndarray, window: float) -> np.ndarray:
     n, mean = counts[:, None, :], rates[None, :, :] * window

@@ -58,31 +58,6 @@ cosine_tuning = Question(
 )
 
 
-@cosine_tuning.mistake("Far from its preferred direction your neuron drops below the baseline.")
-def not_rectified(
-    stimuli: np.ndarray, preferred: np.ndarray, baseline: float, amplitude: float
-) -> np.ndarray:
-    return baseline + amplitude * np.cos(stimuli[:, None] - preferred)
-
-
-@cosine_tuning.mistake(
-    "The floor of the curve is the baseline, not 0 Hz. What do the brackets hold?"
-)
-def rectified_last(
-    stimuli: np.ndarray, preferred: np.ndarray, baseline: float, amplitude: float
-) -> np.ndarray:
-    return np.maximum(baseline + amplitude * np.cos(stimuli[:, None] - preferred), 0)
-
-
-@cosine_tuning.mistake(
-    "Your neuron has a second peak, opposite the first. Rectifying is not folding."
-)
-def absolute_value(
-    stimuli: np.ndarray, preferred: np.ndarray, baseline: float, amplitude: float
-) -> np.ndarray:
-    return baseline + amplitude * np.abs(np.cos(stimuli[:, None] - preferred))
-
-
 @cosine_tuning.mistake("`amplitude` is the rise above the baseline, not the rate at the peak.")
 def amplitude_as_peak(
     stimuli: np.ndarray, preferred: np.ndarray, baseline: float, amplitude: float
@@ -133,6 +108,24 @@ def cosine_floored(
     stimuli: np.ndarray, preferred: np.ndarray, baseline: float, amplitude: float
 ) -> np.ndarray:
     return reference.cosine_tuning(stimuli, preferred, baseline, amplitude).clip(0.001)
+
+
+@cosine_tuning.faults(
+    unrectified="Far from its preferred direction your neuron drops below the baseline.",
+    floor_of_zero="The floor of the curve is the baseline, not 0 Hz. What do the brackets hold?",
+    folded="Your neuron has a second peak, opposite the first. Rectifying is not folding.",
+    raised="You lift the cosine so that it is never negative. Its negative half should be cut off.",
+    squared="Your cosine is squared, which narrows the curve.",
+    doubled_angle="Your curve repeats every half turn, as for an orientation. These are directions.",
+)
+def faulty_cosine(
+    stimuli: np.ndarray, preferred: np.ndarray, baseline: float, amplitude: float, has: Any
+) -> np.ndarray:
+    wave = np.cos((stimuli[:, None] - preferred) * (2 if has.doubled_angle else 1))
+    if not (has.unrectified or has.floor_of_zero):
+        wave = np.abs(wave) if has.folded else (1 + wave) / 2 if has.raised else wave.clip(0)
+    rates = baseline + amplitude * (wave**2 if has.squared else wave)
+    return rates.clip(0) if has.floor_of_zero else rates
 
 
 @cosine_tuning.variant
@@ -206,13 +199,6 @@ duration_tuning = Question(
 )
 
 
-@duration_tuning.mistake("Your curves are symmetric in seconds. Along which axis should they be?")
-def linear_time(
-    durations: np.ndarray, preferred: np.ndarray, width: float, baseline: float, amplitude: float
-) -> np.ndarray:
-    return baseline + amplitude * np.exp(-(((durations[:, None] - preferred) / width) ** 2) / 2)
-
-
 @duration_tuning.mistake("`preferred` is in seconds, like `durations`. Put both on the same scale.")
 def preferred_taken_as_log(
     durations: np.ndarray, preferred: np.ndarray, width: float, baseline: float, amplitude: float
@@ -241,17 +227,6 @@ def denominator_unbracketed(
     durations: np.ndarray, preferred: np.ndarray, width: float, baseline: float, amplitude: float
 ) -> np.ndarray:
     return reference.duration_tuning(durations, preferred, 1 / width, baseline, amplitude)
-
-
-@duration_tuning.mistake(
-    "A tuning curve is not a density: its height does not depend on its width."
-)
-def normalised_as_density(
-    durations: np.ndarray, preferred: np.ndarray, width: float, baseline: float, amplitude: float
-) -> np.ndarray:
-    return baseline + amplitude * scipy.stats.norm.pdf(
-        np.log(durations[:, None] / preferred), scale=width
-    )
 
 
 @duration_tuning.mistake("The width is measured in natural log units. Check the base of your log.")
@@ -289,6 +264,28 @@ def gaussian_floored(
     durations: np.ndarray, preferred: np.ndarray, width: float, baseline: float, amplitude: float
 ) -> np.ndarray:
     return reference.duration_tuning(durations, preferred, width, baseline, amplitude).clip(0.001)
+
+
+@duration_tuning.faults(
+    linear="Your curves are symmetric in seconds. Along which axis should they be?",
+    density="A tuning curve is not a density: its height does not depend on its width.",
+    base_two="Your distance is in octaves. The width is in natural log units.",
+    log_normal="You divide by the duration, as a log-normal density does. A tuning curve does not.",
+)
+def faulty_bumps(
+    durations: np.ndarray,
+    preferred: np.ndarray,
+    width: float,
+    baseline: float,
+    amplitude: float,
+    has: Any,
+) -> np.ndarray:
+    gaps = durations[:, None] - preferred if has.linear else np.log(durations[:, None] / preferred)
+    bumps = np.exp(-((gaps / width / (math.log(2) if has.base_two else 1)) ** 2) / 2)
+    bumps /= (width * math.sqrt(2 * math.pi) if has.density else 1) * (
+        durations[:, None] if has.log_normal else 1
+    )
+    return baseline + amplitude * bumps
 
 
 @duration_tuning.variant

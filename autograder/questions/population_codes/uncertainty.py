@@ -138,6 +138,21 @@ def shifted_and_clipped(log_likelihood: np.ndarray, prior: np.ndarray) -> np.nda
     return reference.posterior(shifted.clip(-50), prior)
 
 
+@posterior.faults(
+    no_exponential="You normalise logarithms. They must become probabilities first.",
+    as_likelihood="You treat `log_likelihood` as if it were the likelihood itself.",
+    peak_of_one="Your largest value in each row is 1. It is the row's total that should be.",
+    logarithms="These are log probabilities. Return the probabilities themselves.",
+)
+def faulty_posterior(log_likelihood: np.ndarray, prior: np.ndarray, has: Any) -> np.ndarray:
+    logs = log_likelihood + np.log(prior)
+    weights = logs if has.no_exponential else np.exp(logs - logs.max(axis=1, keepdims=True))
+    if has.as_likelihood:
+        weights = log_likelihood * prior
+    shares = weights if has.peak_of_one else weights / weights.sum(axis=1, keepdims=True)
+    return np.log(shares) if has.logarithms else shares
+
+
 @posterior.variant
 def bayes_in_loops(log_likelihood: np.ndarray, prior: np.ndarray) -> list[list[float]]:
     table = []
@@ -241,6 +256,11 @@ def small_errors_dropped(estimates: np.ndarray, truth: np.ndarray) -> np.ndarray
     return reference.angular_error(estimates, truth) * ~np.isclose(estimates, truth)
 
 
+@angular_error.mistake("You wrap at half a turn, as for an orientation. These are directions.")
+def wrapped_at_half_a_turn(estimates: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    return reference.angular_error(2 * estimates, 2 * truth) / 2
+
+
 @angular_error.variant
 def remainder_in_a_loop(estimates: np.ndarray, truth: np.ndarray) -> list[float]:
     return [math.remainder(a - b, math.tau) for a, b in zip(estimates, truth, strict=True)]
@@ -265,6 +285,7 @@ def _curves(n_stimuli: int, n_neurons: int, hertz: float = 30) -> Drawn:
 fisher_information = Question(
     reference.fisher_information,
     points=2,
+    rtol=1e-4,  # a tiny constant that guards the division is harmless
     cases=[
         Case(
             "one neuron: rising and falling flanks inform, the flat peak does not",
@@ -332,6 +353,13 @@ def ratio_of_sums(rates: np.ndarray, slopes: np.ndarray, window: float) -> np.nd
 )
 def rates_floored(rates: np.ndarray, slopes: np.ndarray, window: float) -> np.ndarray:
     return reference.fisher_information(np.maximum(rates, 0.001), slopes, window)
+
+
+@fisher_information.mistake(
+    "You treat all rates as equally noisy. What is a Poisson count's variance?"
+)
+def constant_noise(rates: np.ndarray, slopes: np.ndarray, window: float) -> np.ndarray:
+    return reference.fisher_information(np.ones_like(rates), slopes, window)
 
 
 @fisher_information.variant

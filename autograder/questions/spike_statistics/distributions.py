@@ -92,31 +92,6 @@ binomial_pmf = Question(
 )
 
 
-@binomial_pmf.mistake("This is the probability of one sequence. How many have this count?")
-def one_sequence(k: int, n: int, b: float) -> float:
-    return b**k * (1 - b) ** (n - k)
-
-
-@binomial_pmf.mistake("The other bins must stay silent, and that has a probability too.")
-def silences_forgotten(k: int, n: int, b: float) -> float:
-    return math.comb(n, k) * b**k
-
-
-@binomial_pmf.mistake("Your powers are swapped. `b` is the probability of a spike.")
-def powers_swapped(k: int, n: int, b: float) -> float:
-    return math.comb(n, k) * b ** (n - k) * (1 - b) ** k
-
-
-@binomial_pmf.mistake("Check the power on the silences. How many bins are silent?")
-def all_bins_silent(k: int, n: int, b: float) -> float:
-    return math.comb(n, k) * b**k * (1 - b) ** n
-
-
-@binomial_pmf.mistake("Picking the same bins in another order gives the same sequence.")
-def orders_counted(k: int, n: int, b: float) -> float:
-    return math.perm(n, k) * b**k * (1 - b) ** (n - k)
-
-
 @binomial_pmf.mistake("In 'n choose k' the number of bins comes first. Check your call.")
 def coefficient_reversed(k: int, n: int, b: float) -> float:
     return reference.binomial_coefficient(k, n) * b**k * (1 - b) ** (n - k)
@@ -146,6 +121,25 @@ def float_factorials(k: int, n: int, b: float) -> float:
 @binomial_pmf.mistake(FLOORED)
 def binomial_floored(k: int, n: int, b: float) -> float:
     return max(reference.binomial_pmf(k, n, b), 1e-12)
+
+
+@binomial_pmf.faults(
+    one_sequence="This is the probability of one sequence. How many have this count?",
+    no_silences="The other bins must stay silent, and that has a probability too.",
+    swapped="Your powers are swapped. `b` is the probability of a spike.",
+    all_silent="Check the power on the silences. How many bins are silent?",
+    ordered="Picking the same bins in another order gives the same sequence.",
+)
+def faulty_binomial(k: int, n: int, b: float, has: Any) -> float:
+    ways = 1 if has.one_sequence else math.comb(n, k)
+    spike, silence = (1 - b, b) if has.swapped else (b, 1 - b)
+    silences = 0 if has.no_silences else n if has.all_silent else n - k
+    return ways * (math.factorial(k) if has.ordered else 1) * spike**k * silence**silences
+
+
+@binomial_pmf.mistake("This is the probability of at most `k` spikes. Exactly `k` are asked for.")
+def at_most_k_in_bins(k: int, n: int, b: float) -> float:
+    return scipy.stats.binom.cdf(k, n, b)
 
 
 @binomial_pmf.variant
@@ -265,29 +259,39 @@ def numpy_log_of_factorial(k: int, mean: float) -> float:
     return np.exp(scipy.special.xlogy(k, mean) - mean - np.log(math.factorial(k)))
 
 
-@poisson_pmf.mistake("The gamma function is one step behind the factorial. Check its argument.")
-def gamma_off_by_one(k: int, mean: float) -> float:
-    return np.exp(scipy.special.xlogy(k, mean) - mean - scipy.special.gammaln(k))
-
-
-@poisson_pmf.mistake("This is the logarithm of the probability. One step remains.")
-def left_as_logarithm(k: int, mean: float) -> float:
-    return scipy.special.xlogy(k, mean) - mean - math.lgamma(k + 1)
-
-
-@poisson_pmf.mistake("Summed over all counts, your values exceed 1. Where is the exponential?")
-def exponential_dropped(k: int, mean: float) -> float:
-    return np.exp(scipy.special.xlogy(k, mean) - math.lgamma(k + 1))
-
-
-@poisson_pmf.mistake("Your values lack the factorial of the count.")
-def factorial_dropped(k: int, mean: float) -> float:
-    return np.exp(scipy.special.xlogy(k, mean) - mean)
-
-
 @poisson_pmf.mistake(FLOORED)
 def poisson_floored(k: int, mean: float) -> float:
     return max(reference.poisson_pmf(k, mean), 1e-12)
+
+
+@poisson_pmf.faults(
+    left_as_log="This is the logarithm of the probability. One step remains.",
+    no_exponential="Summed over all counts, your values exceed 1. Where is the exponential?",
+    no_factorial="Your values lack the factorial of the count.",
+    gamma_of_k="The gamma function is one step behind the factorial. Check its argument.",
+    growing="Your exponential grows with the mean. Check its sign.",
+    count_in_exponent="The count has got into your exponential. Only the mean belongs there.",
+    no_power="The mean is not raised to the power of the count.",
+    power_swapped="The count and the mean have changed places in your power.",
+)
+def faulty_poisson(k: int, mean: float, has: Any) -> float:
+    power = scipy.special.xlogy(mean, k) if has.power_swapped else scipy.special.xlogy(k, mean)
+    exponent = (mean if has.growing else -mean) * (k if has.count_in_exponent else 1)
+    total = (0 if has.no_power else power) + (0 if has.no_exponential else exponent)
+    if not has.no_factorial:
+        total -= scipy.special.gammaln(k if has.gamma_of_k else k + 1)
+    return total if has.left_as_log else np.exp(total)
+
+
+@poisson_pmf.mistake("This is the probability of at most `k` spikes. Exactly `k` are asked for.")
+def at_most_k(k: int, mean: float) -> float:
+    return scipy.special.pdtr(k, mean)
+
+
+@poisson_pmf.mistake("Stirling's formula only approximates the factorial. Use its exact logarithm.")
+def stirling(k: int, mean: float) -> float:
+    error = math.lgamma(k + 1) - k * math.log(k) + k - math.log(2 * math.pi * k) / 2 if k else 0
+    return reference.poisson_pmf(k, mean) * math.exp(error)
 
 
 @poisson_pmf.variant
@@ -341,46 +345,15 @@ def bell(rates: np.ndarray, centre: float, variance: Any) -> np.ndarray:
     return np.exp(-((rates - centre) ** 2) / (2 * variance)) / np.sqrt(2 * np.pi * variance)
 
 
-@gaussian_rate_density.mistake("Your width ignores the window. Counting longer should narrow it.")
-def window_ignored(rates: np.ndarray, mean_rate: float, window: float) -> np.ndarray:
-    return bell(rates, mean_rate, mean_rate)
-
-
-@gaussian_rate_density.mistake("This is the variance of the count. What is that of the rate?")
-def variance_of_count(rates: np.ndarray, mean_rate: float, window: float) -> np.ndarray:
-    return bell(rates, mean_rate, mean_rate * window)
-
-
-@gaussian_rate_density.mistake("You use the variance where the standard deviation belongs.")
-def variance_as_deviation(rates: np.ndarray, mean_rate: float, window: float) -> np.ndarray:
-    return bell(rates, mean_rate, (mean_rate / window) ** 2)
-
-
-@gaussian_rate_density.mistake("You use the standard deviation where the variance belongs.")
-def deviation_as_variance(rates: np.ndarray, mean_rate: float, window: float) -> np.ndarray:
-    return bell(rates, mean_rate, math.sqrt(mean_rate / window))
-
-
 @gaussian_rate_density.mistake("This is a density per spike. How many spikes does 1 Hz span?")
 def density_of_count(rates: np.ndarray, mean_rate: float, window: float) -> np.ndarray:
     return bell(rates * window, mean_rate * window, mean_rate * window)
-
-
-@gaussian_rate_density.mistake("Your curve peaks at 1. It is the area that should be 1.")
-def peak_of_one(rates: np.ndarray, mean_rate: float, window: float) -> np.ndarray:
-    return np.exp(-((rates - mean_rate) ** 2) * window / (2 * mean_rate))
 
 
 @gaussian_rate_density.mistake("Your curve grows away from the mean. Check the exponent's sign.")
 def positive_exponent(rates: np.ndarray, mean_rate: float, window: float) -> np.ndarray:
     variance = mean_rate / window
     return np.exp((rates - mean_rate) ** 2 / (2 * variance)) / math.sqrt(2 * math.pi * variance)
-
-
-@gaussian_rate_density.mistake("The peak is right but the width is not. Check the exponent's 2.")
-def half_missing(rates: np.ndarray, mean_rate: float, window: float) -> np.ndarray:
-    variance = mean_rate / window
-    return np.exp(-((rates - mean_rate) ** 2) / variance) / math.sqrt(2 * math.pi * variance)
 
 
 @gaussian_rate_density.mistake("The peak is right but the width is not. Bracket the denominator.")
@@ -409,6 +382,27 @@ def density_floored(rates: np.ndarray, mean_rate: float, window: float) -> np.nd
 @gaussian_rate_density.mistake("A density is not a probability. Why may it exceed 1?")
 def capped_at_one(rates: np.ndarray, mean_rate: float, window: float) -> np.ndarray:
     return np.minimum(bell(rates, mean_rate, mean_rate / window), 1)
+
+
+@gaussian_rate_density.faults(
+    no_window="Your width ignores the window. Counting longer should narrow it.",
+    of_count="This is the variance of the count. What is that of the rate?",
+    variance_as_sd="You use the variance where the standard deviation belongs.",
+    sd_as_variance="You use the standard deviation where the variance belongs.",
+    peak_of_one="Your curve peaks at 1. It is the area that should be 1.",
+    no_two="The peak is right but the width is not. Check the exponent's 2.",
+    outside_root="The factor in front divides by the variance. What should stand under its root?",
+    fixed_height="The factor in front ignores the width. A wider curve must be lower.",
+    sums_to_one="You rescale the values to sum to 1. A density has an area of 1 instead.",
+)
+def faulty_bell(rates: np.ndarray, mean_rate: float, window: float, has: Any) -> np.ndarray:
+    variance = mean_rate * (1 if has.no_window else window if has.of_count else 1 / window)
+    variance **= 2 if has.variance_as_sd else 0.5 if has.sd_as_variance else 1
+    curve = np.exp(-((rates - mean_rate) ** 2) / variance / (1 if has.no_two else 2))
+    width = variance if has.outside_root else 1 if has.fixed_height else math.sqrt(variance)
+    if has.sums_to_one:
+        return curve / curve.sum()
+    return curve if has.peak_of_one else curve / (width * math.sqrt(2 * math.pi))
 
 
 @gaussian_rate_density.variant

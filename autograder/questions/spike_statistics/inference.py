@@ -110,6 +110,19 @@ def floored(k: int, mean_rates: np.ndarray, window: float) -> np.ndarray:
     return np.maximum(reference.rate_likelihood(k, mean_rates, window), 1e-12)
 
 
+@rate_likelihood.faults(
+    logarithms="These are log-likelihoods. Return the probabilities themselves.",
+    no_factorial="Your values lack the factorial of the count.",
+    peak_of_one="You rescaled the values to peak at 1. Leave them as probabilities.",
+)
+def faulty_likelihood(k: int, mean_rates: np.ndarray, window: float, has: Any) -> np.ndarray:
+    values = scipy.stats.poisson.pmf(k, mean_rates * window)
+    values *= (float(math.factorial(k)) if has.no_factorial else 1) / (
+        values.max() if has.peak_of_one else 1
+    )
+    return np.log(values) if has.logarithms else values
+
+
 @rate_likelihood.variant
 def candidate_by_candidate(k: int, mean_rates: np.ndarray, window: float) -> list[float]:
     likelihood = []

@@ -319,34 +319,9 @@ fano_factor = Question(
 )
 
 
-@fano_factor.mistake("Your variance divides by the number of trials. Look up `ddof`.")
-def population_variance(counts: np.ndarray) -> np.ndarray:
-    return counts.var(axis=0) / counts.mean(axis=0)
-
-
-@fano_factor.mistake("This uses the standard deviation. The Fano factor uses the variance.")
-def coefficient_of_variation(counts: np.ndarray) -> np.ndarray:
-    return counts.std(axis=0, ddof=1) / counts.mean(axis=0)
-
-
-@fano_factor.mistake("This gives one value a trial. Which axis runs over the trials?")
-def across_neurons(counts: np.ndarray) -> np.ndarray:
-    return counts.var(axis=1, ddof=1) / counts.mean(axis=1)
-
-
 @fano_factor.mistake("This pools all the neurons. Each should get a value of its own.")
 def neurons_pooled(counts: np.ndarray) -> float:
     return counts.var(ddof=1) / counts.mean()
-
-
-@fano_factor.mistake("Your ratio is upside down. A noisier neuron should score higher.")
-def upside_down(counts: np.ndarray) -> np.ndarray:
-    return counts.mean(axis=0) / counts.var(axis=0, ddof=1)
-
-
-@fano_factor.mistake("You divide by the mean of all the neurons. Each has its own mean.")
-def grand_mean(counts: np.ndarray) -> np.ndarray:
-    return counts.var(axis=0, ddof=1) / counts.mean()
 
 
 @fano_factor.mistake("Large counts wrap round. Do you convert them to a narrow type?")
@@ -357,6 +332,24 @@ def narrow_counts(counts: np.ndarray) -> np.ndarray:
 @fano_factor.mistake("A mean count can be below 1. Yours has a floor.")
 def mean_of_at_least_one(counts: np.ndarray) -> np.ndarray:
     return counts.var(axis=0, ddof=1) / np.maximum(counts.mean(axis=0), 1)
+
+
+@fano_factor.faults(
+    by_n="Your variance divides by the number of trials. Look up `ddof`.",
+    deviation="This uses the standard deviation. The Fano factor uses the variance.",
+    upside_down="Your ratio is upside down. A noisier neuron should score higher.",
+    grand_mean="You divide by the mean of all the neurons. Each has its own mean.",
+    across_neurons="This gives one value a trial. Which axis runs over the trials?",
+    squared_mean="You divide by the squared mean, as for a coefficient of variation.",
+)
+def faulty_fano(counts: np.ndarray, has: Any) -> np.ndarray:
+    axis = 1 if has.across_neurons else 0
+    variance = counts.var(axis=axis, ddof=0 if has.by_n else 1)
+    mean = counts.mean() if has.grand_mean else counts.mean(axis=axis)
+    ratio = (np.sqrt(variance) if has.deviation else variance) / (
+        mean**2 if has.squared_mean else mean
+    )
+    return 1 / ratio if has.upside_down else ratio
 
 
 @fano_factor.variant

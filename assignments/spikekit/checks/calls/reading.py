@@ -1,15 +1,60 @@
 """Reads the code of a student's function, on their side of a call. It only guides feedback."""
 
+import dis
 import inspect
+import math
 import types
 from typing import Any
 
 from spikekit.checks.calls.codec import Json
 from spikekit.saved.statements import globals_read
 
+LOCALS_NAMED = {code: dis.opname[code].count("FAST") for code in dis.haslocal}
+XOR = (dis.opmap["BINARY_OP"], 12)
+ROUNDING = {"round", "around", "float32"}
+
 
 def read(function: Any, namespace: dict[str, Any]) -> Json:
-    return {"uses": sorted(_names_used(function, set()))}
+    found = {"uses": sorted(_names_used(function, set()))}
+    function = inspect.unwrap(function) if isinstance(function, types.FunctionType) else None
+    if isinstance(function, types.FunctionType):
+        found["unused"] = [str(place) for place in unused_arguments(function.__code__)]
+        found["features"] = sorted(_features(function.__code__, function.__defaults__ or ()))
+    return found
+
+
+def unused_arguments(code: types.CodeType) -> list[int]:
+    """The positions of the arguments that the code never mentions."""
+    mentioned: set[int] = set()
+    for operation, index in _instructions(code):
+        if count := LOCALS_NAMED.get(operation):
+            mentioned.update(divmod(index, 16) if count == 2 else [index])
+    return [
+        place
+        for place, name in enumerate(code.co_varnames[: code.co_argcount])
+        if place not in mentioned and name not in code.co_cellvars and "locals" not in code.co_names
+    ]
+
+
+def _features(code: types.CodeType, defaults: tuple[Any, ...] = ()) -> set[str]:
+    constants, names = (*code.co_consts, *defaults), {*code.co_names}
+    holds = {
+        "tiny": "finfo" in names or any(type(c) is float and 0 < c <= 1e-3 for c in constants),
+        "round": bool(names & ROUNDING),
+        "isclose": bool(names & {"isclose", "allclose"}),
+        "random": "random" in names,
+        "pi or e": any(
+            type(c) is float and 0 < min(abs(c - math.pi), abs(c - math.e)) < 0.02
+            for c in constants
+        ),
+        "^": XOR in _instructions(code),
+    }
+    inner = (_features(c) for c in constants if isinstance(c, types.CodeType))
+    return {name for name, is_held in holds.items() if is_held}.union(*inner)
+
+
+def _instructions(code: types.CodeType) -> set[tuple[int, int]]:
+    return {*zip(code.co_code[::2], code.co_code[1::2], strict=True)}
 
 
 def _names_used(function: Any, found: set[str]) -> set[str]:

@@ -1,37 +1,136 @@
-"""Recognises a known mistake by its frozen outputs."""
+"""Recognises known mistakes, alone or combined, by the fingerprints of their outcomes."""
 
+from functools import cached_property
 from typing import Any
 
-from spikekit.checks.calls.asking import Outcome
-from spikekit.checks.compare import difference
+import numpy as np
+
+from spikekit.checks.attempts import Step
+from spikekit.checks.calls.asking import Error, Outcome
 from spikekit.checks.frozen import FrozenCall, FrozenQuestion
+from spikekit.checks.hints.exceptions import cause_of
+from spikekit.checks.hints.fingerprints import FORM, LEVEL, RIGHT, Fingerprint, fingerprint
+
+ENOUGH = 3  # round numbers that must match; one number of many digits counts as much
+NEARLY = 3e-4  # what a small constant, added to guard a logarithm, may move a level by
 
 
-def known_mistakes(
-    question: FrozenQuestion, calls: list[tuple[FrozenCall, Outcome, bool]]
-) -> list[str]:
-    """For each (call, outcome, was it right), the hint of the mistake that explains it, or ""."""
-    ranked: list[tuple[int, str, set[int]]] = []
-    right = {i for i, (_, _, is_right) in enumerate(calls) if is_right}
-    for mistake, hint in question.hints.items():
-        wrong = {i for i, (call, _, _) in enumerate(calls) if mistake in call.wrong}
-        alike = {
-            i for i in wrong - right if _same(calls[i][1], calls[i][0].wrong[mistake], question)
-        }
-        agreement = len(alike) + len(right - wrong)
-        # Many faults raise one exception, and a single value can match by luck.
-        only_raises = all("raises" in calls[i][0].wrong[mistake] for i in alike)
-        mostly_alike = alike == wrong or len(alike) >= max(2, len(wrong) / 2)
-        if agreement == len(calls) or (mostly_alike and not only_raises):
-            ranked.append((agreement, hint, alike))
-    ranked.sort(key=lambda candidate: -candidate[0])
-    return [next((hint for _, hint, alike in ranked if i in alike), "") for i in range(len(calls))]
+class Lineup:
+    """An answer's outcomes, set against a table of suspects that the build froze.
+
+    The table has a row of fingerprints for each suspect, and a column for each of the first calls.
+    """
+
+    def __init__(self, question: FrozenQuestion, steps: list[Step], clues: dict[str, Any]) -> None:
+        self.question, self.steps, self.clues = question, steps, clues
+        self.prints = np.array(
+            [RIGHT if s.right else fingerprint(s.outcome, question) for s in steps]
+        )
+        self.wrong = self.prints[:, FORM] != 0
+
+    def same_as_a_mistake(self) -> str:
+        """It behaves as one mistake does, on every call."""
+        gaps = self._gaps("mistakes").max(axis=1)
+        if not (gaps <= 2 * self.question.rtol).any():
+            return ""
+        if all(step.outcome.error for step in self.steps) and not self._raises_tellingly().any():
+            return ""  # many faults raise the same kind of exception
+        return self._hint(self.clues["mistakes"]["parts"][gaps.argmin()])
+
+    def same_as(self, table: str) -> str:
+        """It behaves as a derived suspect does. There are many, so chance must be ruled out."""
+        alike = self._gaps(table) <= NEARLY
+        calls, rows = slice(alike.shape[1]), np.flatnonzero(alike.all(axis=1))
+        varies = len({*self.prints[calls, LEVEL]} - {0}) > 1
+        if len(rows) and varies and self._evidence[calls].sum() >= ENOUGH:
+            return self._hint(self.clues[table]["parts"][rows[0]])
+        return ""
+
+    def partly_a_mistake(self, is_guarded: bool) -> str:
+        """It behaves as a suspect does on some calls, and a second fault explains the others.
+
+        An exception or a NaN is such a fault. So is a guard in the code, such as a tiny constant,
+        which may spoil any call after the first that fails.
+        """
+        excused = np.array([_is_accident(step) for step in self.steps])
+        excused[self.wrong.argmax() + 1 :] |= is_guarded
+        found: list[tuple[tuple[int, int], list[int]]] = []
+        for table in ("mistakes", "combined"):
+            faulty = self._table(table)[:, :, FORM] != 0
+            calls, alike = slice(faulty.shape[1]), faulty & (self._gaps(table) <= NEARLY)
+            wrong, matches = self.wrong[calls], alike.sum(axis=1)
+            fits = alike @ self._evidence[calls] >= ENOUGH
+            fits &= 2 * (wrong & ~alike & ~excused[calls]).sum(axis=1) < matches
+            fits &= (matches > 1) | (self._gaps(table)[:, self.wrong[calls].argmax()] < 1e-5)
+            if table == "mistakes" and not wrong[0]:  # its faults are at the edges, and apart
+                fits |= (alike == faulty).all(axis=1) & (alike @ self._raises_tellingly())
+            fits &= ~(faulty & ~wrong).any(axis=1)  # it is right where that suspect is not
+            for row in np.flatnonzero(fits):
+                parts = self.clues[table]["parts"][row]
+                found.append(((-matches[row], len(parts)), parts))
+        # Of the suspects that fit the most calls, say only what all the simplest share.
+        top = min((rank for rank, _ in found), default=None)
+        best = [parts for rank, parts in found if rank == top]
+        return self._hint([p for p in best[0] if all(p in other for other in best)]) if best else ""
+
+    def _table(self, name: str) -> np.ndarray:
+        return (
+            self.clues[name]["prints"] if name in self.clues else np.empty((0, len(self.steps), 2))
+        )
+
+    def _gaps(self, name: str) -> np.ndarray:
+        table = self._table(name)
+        prints = self.prints[: table.shape[1]]
+        gaps = abs(table[:, :, LEVEL] - prints[:, LEVEL])
+        return np.where(table[:, :, FORM] == prints[:, FORM], gaps, np.inf)
+
+    def _hint(self, parts: list[int]) -> str:
+        return together([self.clues["hints"][part] for part in parts])
+
+    def _raises_tellingly(self) -> np.ndarray:
+        errors = [step.outcome.error for step in self.steps]
+        return np.array([bool(error and cause_of(error.summary)) for error in errors])
+
+    @cached_property
+    def _evidence(self) -> np.ndarray:
+        """For each call, how hard its wrong values are to hit by chance."""
+        evidence = np.zeros(len(self.steps))
+        for call, step in enumerate(self.steps):
+            if (found := step.difference) and found.kind == "value":
+                got, expected = np.ravel(found.got).astype(float), np.ravel(found.expected)
+                far = np.isfinite(got) & ~(abs(got - expected) <= 10 * NEARLY * abs(got))
+                values = np.unique(got[far & (got != 0)])
+                is_round = abs(values * 240 - np.round(values * 240)) < 1e-6 * abs(values)
+                evidence[call] = np.sum(np.where(is_round, 1, ENOUGH))
+        return evidence
 
 
-def _same(outcome: Outcome, frozen: dict[str, Any], question: FrozenQuestion) -> bool:
-    if "raises" in frozen:
-        error = outcome.error
-        return bool(error and error.kind == frozen["raises"] and frozen["summary"] in error.summary)
-    if not outcome.returned or outcome.changed != frozen["changed"]:
-        return False
-    return not difference(outcome.value, [frozen["value"]], question.rtol, question.atol)
+def _is_accident(step: Step) -> bool:
+    found = step.difference
+    if found and found.kind == "value":
+        return not np.isfinite(np.asarray(found.got, float)).all()
+    return not step.outcome.returned
+
+
+def together(hints: list[str]) -> str:
+    if len(hints) < 2:
+        return "".join(hints)
+    listed = " ".join(f"({number}) {hint}" for number, hint in enumerate(hints, 1))
+    return f"Your answer behaves as if it made {len(hints)} mistakes. Taking each alone: {listed}"
+
+
+def first_format_clues(question: FrozenQuestion, calls: list[FrozenCall]) -> dict[str, Any]:
+    """The clues of tests in the first format, which held each mistake's whole outputs."""
+
+    def frozen(known: dict[str, Any]) -> Fingerprint:
+        error = Error(known["raises"], known["summary"]) if "raises" in known else None
+        return fingerprint(
+            Outcome(known.get("value"), error, changed=known.get("changed", [])), question
+        )
+
+    prints = [
+        [frozen(c.wrong[m]) if m in c.wrong else RIGHT for c in calls] for m in question.hints
+    ]
+    table = np.reshape(prints, (len(prints), len(calls), 2))
+    parts = [[row] for row in range(len(prints))]
+    return {"hints": [*question.hints.values()], "mistakes": {"parts": parts, "prints": table}}

@@ -19,7 +19,7 @@ import numpy as np
 import scipy
 
 from autograder.release.course import load_unit
-from autograder.release.freeze import freeze_all
+from autograder.release.freeze import freeze_unit
 from autograder.release.sources import LESSONS
 from spikekit.checks.calls.answering import answer
 from spikekit.checks.frozen import FrozenQuestion
@@ -36,7 +36,7 @@ def lesson(number: int) -> tuple[str, dict[str, FrozenQuestion]]:
     """The code of a lesson's right answers, and its tests by blank."""
     [path] = LESSONS.glob(f"{number:02}_*.py")
     unit = load_unit(path.stem)
-    tests = [FrozenQuestion.from_json(test.to_json()) for test in freeze_all(unit.questions)]
+    tests = [FrozenQuestion.from_json(test.to_json()) for test in freeze_unit(unit)]
     code = "\n".join(right.code for right in unit.answers.values())
     return code, {test.name: test for test in tests}
 

@@ -29,7 +29,11 @@ class Family:
     def written_out(self, fault: str) -> Function:
         """The answer with one fault, as a function with source that a student could hand in."""
         node: Any = ast.parse(textwrap.dedent(inspect.getsource(self.function))).body[0]
-        node.name, node.decorator_list, node.args.args = fault, [], node.args.args[:-1]
+        node.name, node.decorator_list = fault, []
+        if node.args.kwonlyargs:
+            del node.args.kwonlyargs[-1], node.args.kw_defaults[-1]
+        else:
+            del node.args.args[-1], node.args.defaults[-1:]
         source = re.sub(r"\bhas\.(\w+)", lambda switch: str(switch[1] == fault), ast.unparse(node))
         code = self.function.__code__
         source = "\n" * (code.co_firstlineno - 1) + source

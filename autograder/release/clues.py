@@ -16,6 +16,7 @@ from autograder.questions import Question
 from autograder.questions.model import Function
 from autograder.release.derived import Suspect, combined, substituted
 from autograder.release.sources import defined_at
+from spikekit.checks.calls.answering import split_arguments
 from spikekit.checks.calls.asking import Answers, Outcome, ask
 from spikekit.checks.calls.reading import unused_arguments
 from spikekit.checks.compare import difference
@@ -33,8 +34,8 @@ def with_clues(
         for is_hidden in (False, True)
     )
 
-    def as_a_student(function: Function, arguments: list[Any]) -> Outcome:
-        return ask(answered_by(function), question.name, arguments)
+    def as_a_student(function: Function, call: FrozenCall) -> Outcome:
+        return ask(answered_by(function), question.name, call.arguments, call.keywords)
 
     for family in question.families:
         if _row(tests, public + hidden, partial(as_a_student, family.making())).any():
@@ -56,12 +57,8 @@ def with_clues(
             "combined": dict(_novel(tests, first, combined(question, broad), known)),
             "substituted": dict(_novel(tests, first, substituted(question, first), known)),
         }
-    answers = [
-        inspect.unwrap(f).__code__
-        for f in (question.reference, *question.variants)
-        if inspect.isfunction(f)
-    ]
-    spare = {place for code in answers for place in unused_arguments(code)}
+    right = filter(inspect.isfunction, (question.reference, *question.variants))
+    spare = {place for function in right for place in unused_arguments(function.__code__)}
     shared = {
         "needed": [place for place in range(len(tests.argument_names)) if place not in spare],
         "axes": _axes(question, tests.argument_names, public + hidden),
@@ -71,10 +68,10 @@ def with_clues(
 
 
 def _row(
-    tests: FrozenQuestion, calls: list[FrozenCall], run: Callable[[list[Any]], Outcome]
+    tests: FrozenQuestion, calls: list[FrozenCall], run: Callable[[FrozenCall], Outcome]
 ) -> np.ndarray:
     def print_of(call: FrozenCall) -> Fingerprint:
-        got = run(call.arguments)
+        got = run(call)
         is_wrong = (
             not got.returned
             or got.changed
@@ -93,9 +90,10 @@ def _novel(
 ) -> Iterator[tuple[Suspect, np.ndarray]]:
     """The suspects that run, and behave as no simpler one does."""
 
-    def run(function: Function, arguments: list[Any]) -> Outcome:
+    def run(function: Function, call: FrozenCall) -> Outcome:
+        positional, named = split_arguments(deepcopy(call.arguments), call.keywords)
         with np.errstate(divide="raise", invalid="raise"):  # LAPACK prints if it is given NaN
-            return Outcome(function(*deepcopy(arguments)))
+            return Outcome(function(*positional, **named))
 
     seen = {row.round(6).tobytes() for row in known}
     for suspect in suspects:

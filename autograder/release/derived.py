@@ -1,11 +1,10 @@
 """Derives further wrong answers from a question's own: combinations, and misused arguments."""
 
 import inspect
-import types
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, combinations, islice, product
-from operator import itemgetter
+from types import FunctionType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,27 +19,28 @@ SLIPS = {
     "Your values are twice too large.": 2,
     "Your values are half their size.": 0.5,
 }
-Changes = dict[str, Callable[[Any], Any]]
-OF_A_FLOAT: Changes = {
-    "doubled": lambda x: 2 * x,
-    "halved": lambda x: x / 2,
-    "squared": np.square,
-    "replaced by its square root": np.sqrt,
-    "replaced by one over it": np.reciprocal,
-    "replaced by one minus it": lambda x: 1 - x,
-    "negated": np.negative,
-}
-OF_AN_INTEGER: Changes = {"raised by 1": lambda x: x + 1, "lowered by 1": lambda x: x - 1}
-OF_AN_ARRAY: Changes = {
-    "reversed": np.flip,
-    "transposed": np.transpose,
-    "negated": np.negative,
-    "sorted": np.sort,
-    "squared": np.square,
-    "stripped of its signs": np.abs,
-    "replaced by its logarithm": np.log,
-    "centred on its mean": lambda x: x - x.mean(axis=0),
-    "scaled to sum to 1": lambda x: x / x.sum(),
+CHANGES: dict[type, dict[str, Callable[[Any], Any]]] = {
+    float: {
+        "doubled": lambda x: 2 * x,
+        "halved": lambda x: x / 2,
+        "squared": np.square,
+        "replaced by its square root": np.sqrt,
+        "replaced by one over it": np.reciprocal,
+        "replaced by one minus it": lambda x: 1 - x,
+        "negated": np.negative,
+    },
+    int: {"raised by 1": lambda x: x + 1, "lowered by 1": lambda x: x - 1},
+    np.ndarray: {
+        "reversed": np.flip,
+        "transposed": np.transpose,
+        "negated": np.negative,
+        "sorted": np.sort,
+        "squared": np.square,
+        "stripped of its signs": np.abs,
+        "replaced by its logarithm": np.log,
+        "centred on its mean": lambda x: x - x.mean(axis=0),
+        "scaled to sum to 1": lambda x: x / x.sum(),
+    },
 }
 
 
@@ -86,64 +86,45 @@ def combined(question: Question, mistakes: list[Suspect]) -> Iterator[Suspect]:
     return islice((s for s in suspects if len({*s.hints}) == len(s.hints)), MOST_COMBINATIONS)
 
 
-def _scaled(function: Function, factor: float, *arguments: Any) -> Any:
-    result = function(*arguments)
+def _scaled(function: Function, factor: float, /, *arguments: Any, **keywords: Any) -> Any:
+    result = function(*arguments, **keywords)
     return tuple(factor * item for item in result) if type(result) is tuple else factor * result
 
 
-def _calling(function: Function, old: Function, new: Function) -> Function | None:
+def _calling(function: Any, old: Function, new: Function) -> Function | None:
     """A copy of `function` that calls `new` where it called `old`, or None if it never did."""
-    if not isinstance(function, types.FunctionType):
-        return None
-    names, swapped = function.__code__.co_names, dict[str, Any]()
-    for name in names:
+    names = function.__code__.co_names if inspect.isfunction(function) else ()
+    swapped: dict[str, Any] = {}
+    for name in names if old.__name__ in names else ():
         value = function.__globals__.get(name)
         if value is old:
             swapped[name] = new
-        elif (
-            isinstance(value, types.ModuleType)
-            and vars(value).get(old.__name__) is old
-            and old.__name__ in names
-        ):
-            swapped[name] = types.SimpleNamespace(**vars(value) | {old.__name__: new})
-    scope, defaults = function.__globals__ | swapped, function.__defaults__
-    return (
-        types.FunctionType(function.__code__, scope, None, defaults, function.__closure__)
-        if swapped
-        else None
-    )
+        elif inspect.ismodule(value) and vars(value).get(old.__name__) is old:
+            swapped[name] = SimpleNamespace(**vars(value) | {old.__name__: new})
+    if not swapped:
+        return None
+    scope = function.__globals__ | swapped
+    copy = FunctionType(function.__code__, scope, None, function.__defaults__, function.__closure__)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy
 
 
 def substituted(question: Question, calls: list[FrozenCall]) -> Iterator[Suspect]:
-    """The reference, given one argument that is changed or two that are swapped."""
-    arguments = calls[0].arguments if calls else []
-    names = [f"`{name}`" for name in inspect.signature(question.reference).parameters]
+    """The reference, given two arguments that are swapped or one that is changed."""
+    signature = inspect.signature(question.reference)
+    first = dict(zip(signature.parameters, calls[0].arguments if calls else [], strict=False))
 
-    def given(edits: dict[int, Callable[..., Any]], words: str) -> Suspect:
-        def function(*values: Any) -> Any:
-            return question.reference(
-                *(edits[i](values) if i in edits else v for i, v in enumerate(values))
-            )
+    def suspect(words: str, sources: dict[str, str], change: Callable[[Any], Any]) -> Suspect:
+        def function(*arguments: Any, **keywords: Any) -> Any:
+            given = signature.bind(*arguments, **keywords).arguments
+            changed = {name: change(given[source]) for name, source in sources.items()}
+            return question.reference(**given | changed)
 
-        return Suspect(
-            (
-                f"Your result would be right if {words}. Check how you use {'them' if len(edits) > 1 else 'it'}.",
-            ),
-            function,
-        )
+        return Suspect((f"Your result is what the right answer gives with {words}.",), function)
 
-    for one, other in combinations(range(len(arguments)), 2):
-        if type(arguments[one]) is type(arguments[other]):
-            yield given(
-                {one: itemgetter(other), other: itemgetter(one)},
-                f"{names[one]} and {names[other]} changed places",
-            )
-    for place, value in enumerate(arguments):
-        changes = {float: OF_A_FLOAT, int: OF_AN_INTEGER, np.ndarray: OF_AN_ARRAY}.get(
-            type(value), {}
-        )
-        for words, change in changes.items():
-            yield given(
-                {place: lambda values, f=change, i=place: f(values[i])},
-                f"{names[place]} were {words}",
-            )
+    for one, other in combinations(first, 2):
+        if type(first[one]) is type(first[other]):
+            yield suspect(f"`{one}` and `{other}` swapped", {one: other, other: one}, lambda x: x)
+    for name, value in first.items():
+        for words, change in CHANGES.get(type(value), {}).items():
+            yield suspect(f"`{name}` {words}", {name: name}, change)

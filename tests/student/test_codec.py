@@ -11,7 +11,6 @@ from hypothesis.extra import numpy as arrays
 from spikekit.checks.calls.asking import Outcome, ask
 from spikekit.checks.calls.codec import Opaque, decode, encode
 from spikekit.checks.compare import difference
-from spikekit.checks.hints.slips import slip_hint
 from spikekit.checks.wording import show_difference
 
 SEEDED = settings(max_examples=300, deadline=None, derandomize=True)
@@ -89,9 +88,8 @@ def test_any_reply_gives_an_outcome(reply):
 
 @SEEDED
 @given(VALUES, st.sampled_from([3, 10**400, 0.3, np.eye(2), np.ones(3), (0.5, np.ones(2), 2)]))
-def test_any_value_can_be_compared_and_explained(got, expected):
+def test_any_value_can_be_compared_and_shown(got, expected):
     if found := difference(got, [expected], 1e-6, 1e-9):
         assert show_difference(found).startswith("returned ")
-        assert slip_hint(found, [found])
     else:
         assert not difference(expected, [got], 1e-5, 1e-8)

@@ -10,7 +10,8 @@ from autograder.release.freeze import course_seed, freeze
 from spikekit.checks.calls.answering import answer
 from spikekit.checks.calls.asking import ask
 from spikekit.checks.grading import grade
-from spikekit.checks.hints import slips
+from spikekit.checks.hints import observations, slips
+from spikekit.checks.hints.exceptions import cause_of
 
 
 def outer(a, b):
@@ -40,36 +41,47 @@ def overwrite(right, a, b):
     ("slip", "hint"),
     [
         (lambda right, a, b: None, slips.NOTHING),
-        (lambda right, a, b: str(right(a, b)), slips.TYPE),
-        (lambda right, a, b: [right(a, b)], slips.SHAPE),
-        (lambda right, a, b: -right(a, b), slips.SIGN),
-        (lambda right, a, b: 3 * right(a, b), slips.FACTOR),
-        (lambda right, a, b: right(a, b) + 1, slips.OFFSET),
+        (lambda right, a, b: str(right(a, b)), "You return text, but"),
+        (lambda right, a, b: [right(a, b)], "It has an extra axis of length 1."),
+        (lambda right, a, b: -right(a, b), observations.SIGN),
+        (lambda right, a, b: 3 * right(a, b), observations.FACTOR),
+        (lambda right, a, b: right(a, b) + 1.5, observations.OFFSET),
         (lambda right, a, b: right(a, b) * np.nan, slips.NAN),
-        (lambda right, a, b: right(a, b) ** 1.0001, slips.CLOSE),
+        (lambda right, a, b: right(a, b) ** 1.0001, observations.CLOSE),
         (lambda right, a, b: right(a, b) ** 3, slips.UNKNOWN),
-        (lambda right, a, b: max(b, 0), slips.MESSAGES["truth value of an array"]),
-        (lambda right, a, b: float(b), slips.MESSAGES["converted to Python scalars"]),
-        (lambda right, a, b: a + b, slips.MESSAGES["could not be broadcast"]),
+        (lambda right, a, b: max(b, 0), cause_of("truth value of an array")),
+        (lambda right, a, b: float(b), cause_of("converted to Python scalars")),
+        (lambda right, a, b: a + b, cause_of("could not be broadcast")),
         (overwrite, slips.changed_hint("b")),
     ],
 )
 def test_generic_slips_are_recognised(right, slip, hint):
-    assert score(tests_of(right), partial(slip, right)).cases[0].hint == hint
+    assert hint and hint in score(tests_of(right), partial(slip, right)).cases[0].hint
 
 
 def test_a_transposed_result_is_named_with_both_shapes():
     case = score(tests_of(outer), lambda a, b: outer(b, a)).cases[0]
-    assert case.hint == slips.TRANSPOSED
+    assert case.hint.endswith("The axes are the other way round.")
     assert case.detail.endswith("an array of shape (3, 2), expected an array of shape (2, 3)")
 
 
 def test_the_first_differing_value_is_shown():
-    case = score(tests_of(outer), lambda a, b: np.minimum(outer(a, b), 7)).cases[0]
+    case = score(tests_of(outer), lambda a, b: outer(a, b) * 3).cases[0]
     assert case.detail == (
-        "outer([1.0, 2.0], [3.0, 4.0, 6.0]) returned 7.000 at [1, 1], expected 8.000 "
-        "(2 of 6 values differ)"
+        "outer([1.0, 2.0], [3.0, 4.0, 6.0]) returned 9.000 at [0, 0], expected 3.000 "
+        "(6 of 6 values differ)"
     )
+
+
+def test_with_no_diagnosis_the_case_is_shown_in_full():
+    result = score(tests_of(outer), lambda a, b: np.minimum(outer(a, b), 7))
+    assert (result.mistake, result.cases[0].hint) == ("", slips.UNKNOWN)
+    assert result.cases[0].detail.splitlines()[1:] == [
+        "  a = [1.0, 2.0]",
+        "  b = [3.0, 4.0, 6.0]",
+        "  returned [[3.0, 4.0, 6.0], [6.0, 7.0, 7.0]]",
+        "  expected [[3.0, 4.0, 6.0], [6.0, 8.0, 12.0]]",
+    ]
 
 
 def test_a_known_mistake_gets_its_own_hint():

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from spikekit.checks.calls.asking import Outcome
-from spikekit.checks.calls.codec import Opaque
+from spikekit.checks.calls.codec import Opaque, Table
 from spikekit.checks.compare import Difference
 from spikekit.checks.frozen import FrozenQuestion
 
@@ -65,6 +65,10 @@ def kind_of(value: Any) -> str:
             return f"an array of shape {value.shape}"
         case dict():
             return "a dictionary"
+        case Table():
+            return "a table"
+        case bool():
+            return "True or False"
         case complex():
             return "a complex number"
     return "a number"
@@ -72,6 +76,8 @@ def kind_of(value: Any) -> str:
 
 def show_difference(found: Difference) -> str:
     where = "" if found.item is None else f" as item {found.item}"
+    if found.detail:
+        return found.detail + where
     if found.kind != "value":
         return f"returned {kind_of(found.got)}{where}, expected {kind_of(found.expected)}"
     if found.wrong is None or found.wrong.ndim == 0:
@@ -89,7 +95,8 @@ def show_failure(outcome: Outcome, hidden: bool) -> str:
         if hidden:
             return f"raised {error.kind}"
         line = f"\nat your line: {error.line}" if error.line else ""
-        return f"raised {error.summary}{line}"
+        first_line = error.summary.partition("\n")[0]
+        return f"raised {first_line}{line}"
     return outcome.stopped or "is not defined"
 
 

@@ -26,8 +26,10 @@ def numbers(value: Any, shape: tuple[int, ...]) -> np.ndarray:
     """What the student returned, as finite floats of this shape."""
     array = as_numbers(value)
     wanted = wording.kind_of(np.empty(shape))
-    if array is None:
-        hint = slips.NOTHING if value is None else slips.TYPE
+    if array is None or (
+        array.shape != shape and (type(value) is tuple or not shape or not array.ndim)
+    ):
+        hint = slips.kind_hint(value, slips.outline(np.empty(shape)))
         raise Broken(hint, f"got {wording.kind_of(value)}, expected {wanted}")
     hint = slips.TRANSPOSED if array.shape == shape[::-1] else slips.SHAPE
     require(array.shape == shape, hint, f"got {wording.kind_of(array)}, expected {wanted}")
@@ -39,6 +41,6 @@ def numbers(value: Any, shape: tuple[int, ...]) -> np.ndarray:
 def members(value: Any, count: int) -> list[Any]:
     """What the student returned, as a tuple or list of `count` things."""
     is_group = isinstance(value, tuple | list) and len(value) == count
-    hint = slips.NOTHING if value is None else slips.TYPE
+    hint = slips.kind_hint(value, f"a tuple of {count}")
     require(is_group, hint, f"got {wording.kind_of(value)}, expected a tuple of {count}")
     return list(value)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spikekit.checks.compare import as_numbers, close
-from spikekit.checks.hints.suspects import Suspected
+from spikekit.checks.hints.mistakes import Suspected
 from spikekit.invariants import Broken, Call, members, numbers, require
 
 NEVER_CALLED = "Your answer must call the function that it is given as its first argument."

@@ -292,7 +292,7 @@ def gradient_clipped(X: Any, y: Any, weights: Any, bias: float) -> Any:
     evidence="Your error uses the evidence. It needs the probability.",
     guess="Your error uses the 0 or 1 guess. It needs the probability.",
     falling="Your probability falls as the evidence rises. Check the exponent.",
-    through_sigmoid="Your error is scaled by the sigmoid's slope, as for a squared error. In L that cancels.",
+    through_sigmoid="You scale the error by the sigmoid's slope. In L, that factor cancels.",
     doubled="Your gradient has a factor of 2, as if from a square. L has none.",
     signed_labels="Your formula is for labels of -1 and 1. These labels are 0 and 1.",
     by_neurons="You divide by the number of neurons. The mean is over trials.",

@@ -199,18 +199,18 @@ def step_capped(
 
 
 @ista.faults(
-    whole_penalty="You shrink by the whole penalty. The shrinkage must scale with the step size too.",
+    whole_penalty="You shrink by the whole penalty. It must scale with the step size too.",
     doubled="Your gradient is twice too large. What does the ½ in the cost do to it?",
     uphill="Your steps go uphill. Check the order of the residual and the sign of the step.",
     hard="Small weights are cut, but large ones are not shrunk. Which threshold is needed?",
     one_sided="Negative weights are thrown away. The shrinkage should treat both signs alike.",
     past_zero="Your shrinkage carries small weights past zero. Where should they stop?",
     unsquared="The step size is off. What power of the largest singular value does it use?",
-    frobenius="Your step uses the Frobenius norm, numpy's default for a matrix. Which is asked for?",
+    frobenius="Your step uses the Frobenius norm, numpy's default. Which is asked for?",
     shrinks_first="You shrink before the gradient step. Which of the two should come last?",
     replaced="Each step replaces the weights. Should it not be added to them?",
     half_step="Your step is half the size that the docstring gives.",
-    momentum="Your steps carry momentum, as in FISTA. Each should start from the weights as they are.",
+    momentum="Your steps carry momentum, as in FISTA. The docstring asks for plain steps.",
     warm_start="Your weights start from the atoms' overlaps with the signal. Start from zeros.",
     ones="Your weights start from ones. Start from zeros.",
     searched="Your step size changes with the residual. The docstring gives one fixed size.",

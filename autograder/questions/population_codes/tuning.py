@@ -116,7 +116,7 @@ def cosine_floored(
     folded="Your neuron has a second peak, opposite the first. Rectifying is not folding.",
     raised="You lift the cosine so that it is never negative. Its negative half should be cut off.",
     squared="Your cosine is squared, which narrows the curve.",
-    doubled_angle="Your curve repeats every half turn, as for an orientation. These are directions.",
+    doubled_angle="Your curve repeats every half turn, as for orientations, not directions.",
 )
 def faulty_cosine(
     stimuli: np.ndarray, preferred: np.ndarray, baseline: float, amplitude: float, has: Any

@@ -2,12 +2,13 @@
 
 import math
 import zlib
-from functools import lru_cache
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from spikekit.checks.calls.asking import Outcome
+from spikekit.checks.calls.codec import Table
 from spikekit.checks.compare import as_numbers
 from spikekit.checks.frozen import FrozenQuestion
 from spikekit.checks.hints.exceptions import cause_of
@@ -15,6 +16,8 @@ from spikekit.checks.hints.exceptions import cause_of
 Fingerprint = tuple[float, float]
 FORM, LEVEL = range(2)
 RIGHT = (0.0, 0.0)
+# Uneven, so that the same values in another order have another level.
+WEIGHTS = 1 + np.sin(np.arange(1.0, 5000) ** 2) / 2
 NAN_LEVEL, INFINITE_LEVEL = 1234.5, 2000.0  # beyond the level of any float
 
 
@@ -25,30 +28,32 @@ def fingerprint(outcome: Outcome, question: FrozenQuestion) -> Fingerprint:
     """
     if error := outcome.error:
         return _code(error.kind, cause_of(error.summary)), 0.0
-    members = _members(outcome.value)
-    if not members:
-        return _code(outcome.stopped, outcome.value), 0.0
-    values = members[0].ravel() if len(members) == 1 else np.concatenate(members, axis=None)
-    weights = _weights(values.size)
+    numbers, form = [np.empty(0)], list[Any]([outcome.stopped, outcome.changed])
+    for leaf in _leaves(outcome.value):
+        is_numbers = isinstance(leaf, np.ndarray)
+        form.append(leaf.shape if is_numbers else leaf)
+        numbers += [leaf] if is_numbers else []
+    values = np.concatenate(numbers, axis=None)[: len(WEIGHTS)]
     levels = np.arcsinh(values / max(question.atol / (question.rtol or 1), 1e-100))
+    weights = WEIGHTS[: len(values)]
     if not math.isfinite(level := weights @ levels):
         level = weights @ np.nan_to_num(levels, True, NAN_LEVEL, INFINITE_LEVEL, -INFINITE_LEVEL)
-    return _code([member.shape for member in members], outcome.changed), level
+    return _code(*form), level / (len(values) or 1)
 
 
-def _members(value: Any) -> list[np.ndarray]:
-    if (whole := as_numbers(value)) is not None:
-        return [whole]
-    members = [as_numbers(item) for item in value] if isinstance(value, tuple | list) else []
-    return [member for member in members if member is not None]
+def _leaves(value: Any) -> Iterator[np.ndarray | str]:
+    """Its numbers as arrays, and its keys and anything else as text."""
+    value = value.columns if isinstance(value, Table) else value
+    if isinstance(value, dict):
+        value = sorted(value.items(), key=lambda item: item[0] if type(item[0]) is str else "")
+    if (numbers := as_numbers(value)) is not None:
+        yield numbers
+    elif isinstance(value, tuple | list) or getattr(value, "ndim", 0):
+        for member in value[: len(WEIGHTS)]:
+            yield from _leaves(member)
+    else:
+        yield str(value) if isinstance(value, str) else type(value).__name__
 
 
 def _code(*parts: Any) -> float:
     return 1.0 + zlib.crc32(ascii(parts).encode())
-
-
-@lru_cache(256)
-def _weights(size: int) -> np.ndarray:
-    """Uneven, so that the same values in another order have another fingerprint."""
-    weights = 1 + np.sin(np.arange(1.0, size + 1) ** 2) / 2
-    return weights / weights.sum()

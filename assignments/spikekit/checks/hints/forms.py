@@ -7,24 +7,29 @@ import numpy as np
 from spikekit.checks import wording
 from spikekit.checks.attempts import Step
 from spikekit.checks.compare import Difference, as_numbers
+from spikekit.checks.frozen import FrozenCall
 from spikekit.checks.hints import slips
 
 Sizes = dict[str, int]  # by the name of an axis, or of an argument that is a whole number
 
 
-def form_hint(steps: list[Step], sizes: list[Sizes], expected: list[Any]) -> str:
+def form_hint(steps: list[Step], calls: list[FrozenCall], sizes: list[Sizes]) -> str:
     """For the first call that fails, whose type or shape is wrong."""
-    lead = next(step for step in steps if not step.right)
-    found, value = lead.difference, lead.outcome.value
+    lead = next(index for index, step in enumerate(steps) if not step.right)
+    found, value, wanted = (
+        steps[lead].difference,
+        steps[lead].outcome.value,
+        calls[lead].accepted[0],
+    )
     assert found
-    if isinstance(expected[0], tuple):
-        wanted = next(right for step, right in zip(steps, expected, strict=True) if step is lead)
+    if isinstance(wanted, tuple):
         if not isinstance(value, tuple | list) or len(value) != len(wanted):
             return slips.kind_hint(value, wording.kind_of(wanted))
-        if sorted(map(_shape, value)) == sorted(map(_shape, wanted)):
+        shapes, right = [*map(_shape, value)], [*map(_shape, wanted)]
+        if shapes != right and sorted(shapes) == sorted(right):
             return slips.ORDER
-    elif found.kind == "type" or isinstance(value, tuple):
-        return slips.kind_hint(value, slips.outline(found.expected))
+    elif found.item is None and (found.kind == "type" or isinstance(value, tuple)):
+        return slips.kind_hint(value, slips.outline(wanted))
     if found.kind == "type":
         return slips.TYPE
 
@@ -33,11 +38,13 @@ def form_hint(steps: list[Step], sizes: list[Sizes], expected: list[Any]) -> str
         for step, named in zip(steps, sizes, strict=True)
         if step.difference and _is_like(step.difference, found)
     ]
-    right = [_shape(value if found.item is None else value[found.item]) for value in expected]
-    got, asked = (
-        _name([(each.got.shape, named) for each, named in alike]),
-        _name([*zip(right, sizes, strict=True)]),
-    )
+    got = _name([(each.got.shape, named) for each, named in alike])
+    if found.item is None:
+        asked = _name(
+            [(_shape(c.accepted[0]), named) for c, named in zip(calls, sizes, strict=True)]
+        )
+    else:
+        asked = _name([(_shape(each.expected), named) for each, named in alike])
     subject = "Your result" if found.item is None else f"Item {found.item} of your result"
     largest = max((each for each, _ in alike), key=lambda each: each.got.size)
     advice = _advice(largest.got, np.asarray(largest.expected))

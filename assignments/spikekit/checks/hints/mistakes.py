@@ -7,12 +7,34 @@ import numpy as np
 
 from spikekit.checks.attempts import Step
 from spikekit.checks.calls.asking import Error, Outcome
+from spikekit.checks.compare import as_numbers
 from spikekit.checks.frozen import FrozenCall, FrozenQuestion
+from spikekit.checks.hints import slips
 from spikekit.checks.hints.exceptions import cause_of
 from spikekit.checks.hints.fingerprints import FORM, LEVEL, RIGHT, Fingerprint, fingerprint
+from spikekit.checks.results import Broken
 
 ENOUGH = 3  # round numbers that must match; one number of many digits counts as much
 NEARLY = 3e-4  # what a small constant, added to guard a logarithm, may move a level by
+
+
+class Suspected(Broken):
+    """An invariant's finding of a wrong number, which some known faults would give.
+
+    `suspects` holds the hint of each, likeliest first. `hint` is for when the cases share none.
+    """
+
+    def __init__(self, hint: str, detail: str, suspects: list[str]) -> None:
+        super().__init__(hint, detail)
+        self.suspects = suspects
+
+
+def agreed_hint(broken: list[Broken]) -> str:
+    """The first hint that names a fault. One number can match by chance, so all must agree."""
+    lists = [each.suspects for each in broken if isinstance(each, Suspected)]
+    agreed = next((s for s in lists[0] if all(s in other for other in lists)), "") if lists else ""
+    hints = (agreed if isinstance(each, Suspected) else each.hint for each in broken)
+    return next((hint for hint in hints if hint and hint not in slips.VAGUE), "")
 
 
 class Lineup:
@@ -97,7 +119,9 @@ class Lineup:
         evidence = np.zeros(len(self.steps))
         for call, step in enumerate(self.steps):
             if (found := step.difference) and found.kind == "value":
-                got, expected = np.ravel(found.got).astype(float), np.ravel(found.expected)
+                got, expected = as_numbers(found.got), as_numbers(found.expected)
+                if got is None or expected is None:
+                    continue
                 far = np.isfinite(got) & ~(abs(got - expected) <= 10 * NEARLY * abs(got))
                 values = np.unique(got[far & (got != 0)])
                 is_round = abs(values * 240 - np.round(values * 240)) < 1e-6 * abs(values)
@@ -108,7 +132,7 @@ class Lineup:
 def _is_accident(step: Step) -> bool:
     found = step.difference
     if found and found.kind == "value":
-        return not np.isfinite(np.asarray(found.got, float)).all()
+        return (got := as_numbers(found.got)) is None or not np.isfinite(got).all()
     return not step.outcome.returned
 
 

@@ -1,11 +1,12 @@
 """Facts about wrong values, which are true whatever their cause."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from spikekit.checks.compare import Difference, as_numbers
 from spikekit.checks.hints import slips
 
 Array = np.ndarray
@@ -36,28 +37,19 @@ RELATIONS: dict[str, Callable[[Array], Array]] = {
     "Your values are the exponentials of the right ones.": np.exp,
     "Your values are one over the right ones. Is a ratio upside down?": np.reciprocal,
     "Your values are one minus the right ones.": lambda right: 1 - right,
-    "Your values have lost their fractions. Are they stored as integers, or is `//` used?": np.trunc,
+    "Your values have lost their fractions. Do you make them integers, or use `//`?": np.trunc,
     "Your values are 1 too high. Does a count start in the wrong place?": lambda right: right + 1,
     "Your values are 1 too low. Does a count start in the wrong place?": lambda right: right - 1,
 }
-PATTERNS: dict[str, Callable[[Array, Array], bool]] = {
-    "These are the right values, but in the wrong places. Check your indices and axes.": lambda got, right: (
-        _agree(np.sort(got, axis=None), np.sort(right, axis=None))
-    ),
-    "Your values are all the same, though they should differ.": lambda got, _: _agree(
-        got, got.flat[0]
-    ),
-    "Your values are in the right proportions, but their scale is off. What do you divide by?": lambda got, right: (
-        _agree(got * abs(right).sum(), right * abs(got).sum())
-    ),
-    "Each row is off by one amount. Check the term that a whole row shares.": lambda got, right: (
-        got.ndim == 2 and _agree(got - right, (got - right)[:, :1])
-    ),
-    "Each column is off by one amount. Check the term that a whole column shares.": lambda got, right: (
-        got.ndim == 2 and _agree(got - right, (got - right)[:1])
-    ),
+FACTORS = {
+    2: "2.",
+    math.sqrt(2): "√2.",
+    100: "100, as between a fraction and a percentage.",
+    1000: "1000, as between seconds and milliseconds.",
+    180 / math.pi: "180/π, as between radians and degrees.",
+    1 / math.log(2): "1.44, as between nats and bits.",
+    math.log(10): "2.30. Check the base of your logarithm.",
 }
-FACTORS = {2: "2.", math.sqrt(2): "√2.", math.sqrt(2 * math.pi): "√(2π).", 100: "100, as between a fraction and a percentage.", 1000: "1000, as between seconds and milliseconds.", 180 / math.pi: "180/π, as between radians and degrees.", 1 / math.log(2): "1.44, as between nats and bits.", math.log(10): "2.30. Check the base of your logarithm."}  # fmt: skip
 
 
 def relation(samples: list[Sample]) -> str:
@@ -67,15 +59,15 @@ def relation(samples: list[Sample]) -> str:
     if len({*wrong.round(9)} - {0}) < 2:  # one number has any relation to another
         return ""
 
-    def holds(predict: Callable[[Sample], Any]) -> bool:
-        return all(_agree(sample.got, predict(sample)) for sample in (first, *samples))
+    def holds(predicted: Iterable[Array]) -> bool:
+        return all(map(_agree, (sample.got for sample in samples), predicted))
 
     for hint, function in RELATIONS.items():
-        if holds(lambda sample: function(np.atleast_1d(sample.right))):
+        if holds(function(np.atleast_1d(sample.right)) for sample in samples):
             return hint
     largest = np.nan_to_num(abs(first.right), posinf=0).argmax()
     got, right = first.got.flat[largest], first.right.flat[largest]
-    if holds(lambda sample: sample.right * got / right) and got and abs(got / right - 1) > 1e-3:
+    if holds(s.right * got / right for s in samples) and got and abs(got / right - 1) > 1e-3:
         for known, name in FACTORS.items():
             if _agree(max(got / right, right / got), known):
                 size = "large" if got / right > 1 else "small"
@@ -83,14 +75,16 @@ def relation(samples: list[Sample]) -> str:
         return FACTOR
     for name in (name for name, value in first.named.items() if type(value) in (int, float)):
         for verb, power in (("multiplied", 1), ("divided", -1)):
-            if holds(lambda s: s.right * np.float64(s.named.get(name, np.nan)) ** power):
+            if holds(s.right * np.float64(s.named.get(name, np.nan)) ** power for s in samples):
                 return f"Your values are the right ones {verb} by {name}."
-    is_offset = abs(got - right) > 1e-4 and holds(lambda sample: sample.right + got - right)
+    is_offset = abs(got - right) > 1e-4 and holds(s.right + got - right for s in samples)
     return OFFSET if is_offset else ""
 
 
-def symptom(sample: Sample) -> str:
-    got, right, _ = sample
+def symptom(found: Difference) -> str:
+    got, right = as_numbers(found.got), as_numbers(found.expected)
+    if got is None or right is None:
+        return ""
     if np.isnan(got).any():
         return slips.NAN
     if (np.isinf(got) & np.isfinite(right)).any():
@@ -108,7 +102,9 @@ def broken_property(samples: list[Sample], is_whole: bool) -> str:
     def always(test: Callable[[Array, Array], Any]) -> bool:
         return all(np.all(test(got, right)) for got, right, _ in samples)
 
-    for name in (name for name, value in samples[0].named.items() if np.ndim(value) == 1):
+    for name in (
+        name for name, value in samples[0].named.items() if getattr(value, "ndim", 0) == 1
+    ):
         if not is_whole and all(np.isin(s.right, s.named.get(name)).all() for s in samples):
             if all(np.isin(s.got, np.arange(len(s.named[name]))).all() for s in samples):
                 return f"These are positions in {name}. Return the values found there."
@@ -116,9 +112,9 @@ def broken_property(samples: list[Sample], is_whole: bool) -> str:
                 return f"You return values that are not in {name}. Pick from those that are."
     if is_whole and not always(lambda got, _: got % 1 == 0):
         return "Your result holds fractions, but the right one is always whole."
-    if always(lambda _, right: right.ndim and _agree(right.sum(axis=-1), 1)):
-        if not always(lambda got, _: _agree(got.sum(axis=-1), 1)):
-            return f"Your {'rows' if samples[0].got.ndim > 1 else 'values'} do not sum to 1."
+    is_normalised = always(lambda _, right: right.ndim and _agree(right.sum(axis=-1), 1))
+    if is_normalised and not always(lambda got, _: _agree(got.sum(axis=-1), 1)):
+        return f"Your {'rows' if samples[0].got.ndim > 1 else 'values'} do not sum to 1."
     if always(lambda _, right: right >= 0) and not always(lambda got, _: got > -1e-9):
         return "You return a negative value, where none should be. Check each sign and difference."
     if sum((right < 0).sum() for _, right, _ in samples) > 2 and always(lambda got, _: got >= 0):
@@ -126,7 +122,15 @@ def broken_property(samples: list[Sample], is_whole: bool) -> str:
     variety = sum(len(np.unique(right.round(9))) - 1 for _, right, _ in samples)
     if variety < 3 or not always(lambda got, right: not _agree(got, right) or not right.any()):
         return ""  # a pattern in so few wrong values could be chance
-    return next((hint for hint, test in PATTERNS.items() if always(test)), "")
+    if always(lambda got, right: _agree(np.sort(got, axis=None), np.sort(right, axis=None))):
+        return "These are the right values, but in the wrong places. Check your indices and axes."
+    if always(lambda got, _: _agree(got, got.flat[0])):
+        return "Your values are all the same, though they should differ."
+    if always(lambda got, right: _agree(got * abs(right).sum(), right * abs(got).sum())):
+        return "Your values are in the right proportions, but their scale is off."
+    if always(lambda got, right: got.ndim == 2 and _agree(got - right, (got - right)[:, :1])):
+        return "Each row is off by one amount. Check the term that a whole row shares."
+    return ""
 
 
 def is_close(sample: Sample) -> bool:
@@ -152,9 +156,9 @@ def _traits(arguments: dict[str, Any]) -> Iterator[str]:
         if type(value) in (int, float):
             traits = {"is 0": value == 0, "is negative": type(value) is int and value < 0}
             for other, limit in arguments.items():
-                traits[f"exceeds `{other}`"] = (
+                traits[f"exceeds {other}"] = (
                     type(value) is type(limit) is int and value > limit >= 0
                 )
         elif isinstance(value, np.ndarray) and value.dtype.kind == "f":
             traits = {"holds a zero": not value.all(), "holds an infinity": np.isinf(value).any()}
-        yield from (f"`{name}` {words}" for words, holds in traits.items() if holds)
+        yield from (f"{name} {words}" for words, holds in traits.items() if holds)

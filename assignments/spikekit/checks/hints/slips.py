@@ -16,7 +16,8 @@ INFINITE = "Your result is infinite. Look for an overflow, a division by zero or
 UNKNOWN = "Work through the case shown on paper, and compare each step with the docstring."
 STOPPED = "Look for a loop that never ends, or for work or memory that grows without bound."
 UNFINISHED = "A function that this one calls, or a branch of it, still raises NotImplementedError."
-VAGUE = {TYPE, SHAPE, UNKNOWN}
+UNEXPLAINED = "Call your function yourself on a case like this, and read the traceback."
+VAGUE = {TYPE, SHAPE, UNKNOWN, UNEXPLAINED, UNFINISHED}  # these name no fault of this answer
 
 
 def changed_hint(argument: str) -> str:
@@ -35,6 +36,8 @@ def unused_hint(arguments: list[str], uses: list[str]) -> str:
 def kind_hint(value: Any, wanted: str) -> str:
     if value is None:
         return NOTHING
+    if outline(value) == wanted:
+        return TYPE
     return f"You return {outline(value)}, but the docstring asks for {wanted}."
 
 

@@ -1,0 +1,198 @@
+"""Each kind of evidence, on a small question of its own."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+
+from autograder.errors import UserError
+from autograder.questions import Case, Question
+from autograder.release.audit import audit, score
+from autograder.release.freeze import freeze
+from autograder.release.simulated import as_answer
+from benchmarks.hint_report import check, lesson
+from spikekit.checks.calls.answering import answer
+from spikekit.checks.frozen import FrozenQuestion
+from spikekit.checks.grading import grade
+from spikekit.checks.hints import slips
+from spikekit.checks.hints.mistakes import together
+
+
+def spread(counts, window):
+    """How widely each neuron's rate varies.
+
+    Args:
+        counts: (trials, neurons) spike counts.
+        window: seconds.
+
+    Returns:
+        (neurons,) standard deviations.
+    """
+    return counts.std(axis=0, ddof=1) / (window + 1)
+
+
+def new_question():
+    cases = [
+        Case("three trials", counts=[[2, 1], [4, 1], [7, 9]], window=0.3),
+        Case("four trials", counts=[[0, 3, 8], [2, 5, 1], [5, 5, 0], [1, 9, 2]], window=0.7),
+        Case("large counts", counts=[[300], [900], [10], [20], [70]], window=1.9),
+        Case("secret", counts=[[12345, 1], [5, 2]], window=2.5, hidden=True),
+    ]
+    return Question(spread, 4, cases)
+
+
+QUESTION = new_question()
+
+
+@QUESTION.faults(by_n="By n.", variance="Variance.")
+def faulty(counts, window, has):
+    variance = counts.var(axis=0, ddof=0 if has.by_n else 1)
+    return (variance if has.variance else np.sqrt(variance)) / (window + 1)
+
+
+@QUESTION.mistake("Cubed.")
+def cubed(counts, window):
+    return spread(counts**3, window)
+
+
+TESTS = FrozenQuestion.from_json(freeze(QUESTION, 0).to_json())
+
+
+def told(body, tests=TESTS):
+    namespace = {"np": np, "math": math, "right": spread, "WINDOW": 0.5}
+    exec(f"def spread(counts, window): {body}", namespace)
+    return grade([tests], partial(answer, namespace))[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "hint"),
+    [
+        ("return counts.std(axis=0) / (window + 1)", "By n."),
+        ("return counts.var(axis=0) / (window + 1)", together(["By n.", "Variance."])),
+        ("return (counts**3).std(axis=0) / (window + 1)", together(["By n.", "Cubed."])),
+        ("return -counts.std(axis=0) / (window + 1)", together(["By n.", "The sign is opposite."])),
+        ("return right(counts, 2 * window)", "gives with `window` doubled."),
+        ("return right(counts, WINDOW)", "never uses `window`. It reads the notebook's `WINDOW`"),
+        ("return right(counts, window) * len(counts)", "multiplied by the number of trials."),
+        ("return np.degrees(right(counts, window))", "too large by a factor of 180/π"),
+        ("return counts.std(axis=1)", "(trials,), but the docstring asks for shape (neurons,)"),
+        ("return right(counts, window).round(3)", "Your code rounds."),
+        ("return right(counts % 256, window)", 'except where a case tests this: "large counts"'),
+        ("return right(counts ^ 2, window)", "`^`"),
+        ("return window ^ 2", "`^` is not a power"),
+        ("return math.log(0 * window)", "not defined for, such as the logarithm of 0"),
+        ("return np.float(window)", "`np.float` has been removed"),
+        ("return np.NaN", "`np.NaN` has been removed"),
+        ("return math.factorial(counts)", "takes one number"),
+        ("counts /= window", "in-place step"),
+        ("return counts[:0].max()", "is empty"),
+        ("return np.array(2**70, np.int64)", "too large for NumPy's integer type"),
+    ],
+)
+def test_all_failed_cases_share_the_one_hint(body, hint):
+    result = told(body)
+    assert hint in result.mistake
+    assert {case.hint for case in result.cases if not case.passed} == {result.mistake}
+    assert told(body, TESTS.public()).mistake == result.mistake
+
+
+def test_a_match_on_one_call_is_not_enough():
+    result = told("return counts.std(axis=0) / (window + 1) + (len(counts) > 3) * window")
+    assert (result.mistake, result.cases[0].hint) == ("", slips.UNKNOWN)
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        "np.zeros(counts.max())",
+        "(0,) * counts.max()",
+        "type(str(counts), (), {})()",
+        "{}[str(counts)]",
+    ],
+)
+def test_a_hint_carries_nothing_of_a_hidden_input(leak):
+    result = told(f"return {leak} if counts.max() > 999 else right(counts, window)")
+    assert result.passed_public and not result.passed
+    assert "12345" not in repr(result)
+
+
+def test_students_get_no_clue_that_only_hidden_cases_show():
+    question = new_question()
+    question.mistake("Capped.")(lambda counts, window: spread(counts.clip(0, 999), window))
+    tests = freeze(question, 0)
+    assert told("return right(np.minimum(counts, 999), window)", tests).mistake == "Capped."
+    assert "Capped." not in tests.public().to_json()
+
+
+def test_each_fault_is_audited_and_can_be_handed_in():
+    assert audit(QUESTION, TESTS).diagnosed == 3
+    namespace = {"np": np}
+    exec(as_answer("spread", QUESTION.mistakes[1][1]), namespace)
+    assert grade([TESTS], partial(answer, namespace))[0].mistake == "Variance."
+
+
+def test_a_family_that_is_wrong_with_no_fault_is_refused():
+    question = new_question()
+
+    @question.faults(doubled="Doubled.")
+    def always_wrong(counts, window, has):
+        return spread(counts, window) * (2 if has.doubled else 3)
+
+    with pytest.raises(UserError, match="with no fault, this must be right"):
+        freeze(question, 0)
+
+
+def test_tests_in_the_first_format_keep_their_hints():
+    old = FrozenQuestion.from_json(replace(TESTS, clues={}, hints={"0": "Cubed."}).to_json())
+    for call in (call for case in old.cases for call in case.calls):
+        call.wrong["0"] = {"value": cubed(*call.arguments), "changed": []}
+    assert score(old, cubed).mistake == "Cubed."
+
+
+@pytest.mark.parametrize(
+    ("count", "words"),
+    [
+        ("(1 + np.sum(abs(null) >= abs(seen))) / (1 + n)", "The test is one-sided"),
+        ("2 * min(np.mean(null >= seen), np.mean(null <= seen))", "You double the smaller tail"),
+        ("np.mean(null > seen)", "ties with the observed score"),
+    ],
+)
+def test_a_p_value_is_not_blamed_on_a_fault_that_fits_one_case(count, words):
+    code = f"""def shuffle_test(score, X, y, n, rng):
+        seen, null = score(X, y), np.array([score(X, rng.permutation(y)) for _ in range(n)])
+        return seen, null, {count}"""
+    shown, _ = check({"lesson": 5, "blank": "shuffle_test", "code": code})
+    assert words in shown.mistake and "do worse" not in shown.mistake
+
+
+NUMBERS = st.floats() | st.integers() | st.just(10**400) | st.booleans() | st.complex_numbers()
+SHAPES = st.sampled_from([(), (0,), (1,), (2,), (3,), (4,), (2, 2), (4, 2), (2, 0), (1,) * 9])
+ARRAYS = arrays.arrays(st.sampled_from(["f8", "f2", "i8", "u1", "?", "U2"]), SHAPES)
+VALUES = st.recursive(
+    NUMBERS | ARRAYS | st.none() | st.text(max_size=3),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.tuples(inner, inner)
+        | st.dictionaries(st.integers(), inner, max_size=2)
+    ),
+    max_leaves=4,
+)
+BLANKS = {
+    1: ["binomial_coefficient", "poisson_pmf", "bayes_rule"],
+    5: ["logistic_gradient", "standardise"],
+}
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(st.lists(VALUES, min_size=1, max_size=3), st.integers(0, 3))
+def test_any_result_gets_a_hint(values, right_calls):
+    for tests in (lesson(number)[1][name] for number, names in BLANKS.items() for name in names):
+        right = [call.accepted[0] for case in tests.cases for call in case.calls][:right_calls]
+        replies = iter(right + values * 99)
+        result = score(tests, lambda *arguments, replies=replies: next(replies))
+        assert all(case.passed or case.hint for case in result.cases)

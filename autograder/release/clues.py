@@ -18,7 +18,7 @@ from autograder.release.derived import Suspect, combined, substituted
 from autograder.release.sources import defined_at
 from spikekit.checks.calls.answering import split_arguments
 from spikekit.checks.calls.asking import Answers, Outcome, ask
-from spikekit.checks.calls.reading import unused_arguments
+from spikekit.checks.calls.reading import read
 from spikekit.checks.compare import difference
 from spikekit.checks.frozen import FrozenCall, FrozenQuestion
 from spikekit.checks.hints.fingerprints import FORM, RIGHT, Fingerprint, fingerprint
@@ -57,12 +57,12 @@ def with_clues(
             "combined": dict(_novel(tests, first, combined(question, broad), known)),
             "substituted": dict(_novel(tests, first, substituted(question, first), known)),
         }
-    right = filter(inspect.isfunction, (question.reference, *question.variants))
-    spare = {place for function in right for place in unused_arguments(function.__code__)}
+    readings = [read(function, {}) for function in (question.reference, *question.variants)]
     shared = {
-        "needed": [place for place in range(len(tests.argument_names)) if place not in spare],
-        "axes": _axes(question, tests.argument_names, public + hidden),
-    }
+        # What reading finds in a right answer is no sign of a fault.
+        kind: sorted({word for reading in readings for word in reading.get(kind, [])})
+        for kind in ("unused", "features")
+    } | {"axes": _axes(question, tests.argument_names, public + hidden)}
     clues = {"public": _packed(tables) | shared, "hidden": _packed({"mistakes": unshown})}
     return replace(tests, clues=clues)
 
@@ -129,7 +129,7 @@ def _axes(question: Question, names: list[str], calls: list[FrozenCall]) -> dict
             labels = [label.strip() for label in shape[1].rstrip(",").split(",")]
             if all(getattr(value, "ndim", 0) == len(labels) for value in values):
                 axes = {label: [place, axis] for axis, label in enumerate(labels)} | axes
-        if all(type(value) is int for value in values):
+        if all(isinstance(value, int | np.integer) for value in values):
             axes[name] = [place]
     returns = docstring.partition("Returns:")[2]
     return dict(sorted(axes.items(), key=lambda axis: not re.search(rf"{axis[0]}[,)]", returns)))

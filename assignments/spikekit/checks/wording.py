@@ -24,7 +24,9 @@ def show(value: Any, most: int = MOST_VALUES_SHOWN) -> str:
     if isinstance(value, int) and value.bit_length() > 200:
         return f"<integer of about {round(value.bit_length() * np.log10(2))} digits>"
     if isinstance(value, float):
-        return repr(float(f"{value:.6g}"))
+        # A case may turn on a late digit, as 0.500000001 does, so short numbers stay exact.
+        exact = f"{value:.12g}"
+        return repr(float(exact if len(exact.strip("-0.")) < 11 else f"{value:.6g}"))
     if isinstance(value, np.random.Generator):
         return "rng"
     return getattr(value, "__name__", "<function>") if callable(value) else repr(value)

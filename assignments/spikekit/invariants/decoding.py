@@ -11,8 +11,9 @@ from spikekit.checks.compare import as_numbers, close
 from spikekit.checks.hints.mistakes import Suspected
 from spikekit.invariants import Broken, Call, members, numbers, require
 
-NEVER_CALLED = "Your answer must call the function that it is given as its first argument."
+NEVER_CALLED = "Your answer never calls the function that it is given. Does your loop run at all?"
 NOT_ROWS = "Pass on whole rows of `X` as they are, in a table with trials as rows."
+NO_ROWS = "A table that you pass on has no rows. Print the trial numbers that you pick it with."
 NOT_LABELS = "Pass one label for each row, in a flat array, after the table."
 GIVEN_NONE = "You pass on `None`. `rng.shuffle` changes its argument, and returns nothing."
 TRIAL_NUMBERS = "You pass trial numbers where the labels belong. Use them to pick labels."
@@ -100,7 +101,7 @@ class _Session:
         """Which trials these rows are."""
         require(rows is not None, GIVEN_NONE)
         table = as_numbers(rows)
-        require(table is None or table.size, "One of the tables that you pass on has no rows.")
+        require(table is None or table.size, NO_ROWS)
         if table is None or table.shape[1:] != self.X.shape[1:]:
             raise Broken(NOT_ROWS)
         trials = self.X[:-1, 0].searchsorted(table[:, 0])  # in range, whatever the table holds

@@ -180,7 +180,9 @@ def opposite_labels(X: Any, y: Any, weights: Any, bias: float) -> Any:
     return reference.log_loss(X, 1 - y, weights, bias)
 
 
-@log_loss.mistake("A probability rounds to 0 or 1 before its logarithm. Work from z instead.")
+@log_loss.mistake(
+    "For large z an exponential overflows, or a probability rounds to 0 or 1. Form neither."
+)
 def through_probabilities(X: Any, y: Any, weights: Any, bias: float) -> Any:
     p = scipy.special.expit(X @ weights + bias)
     return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
@@ -216,9 +218,11 @@ def evidence_clipped(X: Any, y: Any, weights: Any, bias: float) -> Any:
     squared="This is a squared error. The loss is minus the log-probability of the true label.",
     halved="You halve the loss, as for a squared error. It is a plain mean.",
     by_neurons="You divide by the number of neurons. The mean is over trials.",
+    guesses="You use the 0 or 1 guesses, as `predict` gives them. The loss needs the evidence.",
 )
 def faulty_loss(X: np.ndarray, y: np.ndarray, weights: np.ndarray, bias: float, has: Any) -> float:
     z = X @ weights + bias
+    z = 1.0 * (z > 0) if has.guesses else z
     losses = np.logaddexp(0, -z * (y if has.signed_labels else 2 * y - 1))
     if has.squared:
         losses = (scipy.special.expit(z) - y) ** 2

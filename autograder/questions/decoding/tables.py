@@ -323,7 +323,7 @@ standardise = Question(
             X_train=[[0.0, 10.0], [4.0, 20.0], [0.0, 20.0], [4.0, 10.0]],
             X_test=[[6.0, 15.0], [1.0, 30.0]],
         ),
-        Case("one neuron, with integer counts", X_train=[[1], [2], [6]], X_test=[[3], [8]]),
+        Case("one neuron, with integer counts", X_train=[[1], [3], [8]], X_test=[[3], [8]]),
         Case(
             "a single test trial",
             X_train=[[1.0, 0.0, 2.0], [5.0, 0.5, 8.0]],
@@ -394,6 +394,8 @@ def outliers_clipped(X_train: Any, X_test: Any) -> Any:
 
 @standardise.faults(
     own_statistics="The test table uses its own statistics. Both need the training table's.",
+    own_mean="The test table is centred on its own mean. It needs the training table's.",
+    own_spread="The test table is scaled by its own spread. It needs the training table's.",
     pooled="Test trials went into your mean and spread. That is a leak.",
     whole_table="You use one mean and spread for the whole table. Each neuron needs its own.",
     one_fewer="Your standard deviation divides by n - 1. See the docstring.",
@@ -411,6 +413,8 @@ def faulty_scores(X_train: np.ndarray, X_test: np.ndarray, has: Any) -> Any:
         axis = None if has.whole_table else 0
         centre = 0 if has.uncentred else source.min(axis) if has.from_least else source.mean(axis)
         spread = np.ptp(source, axis) if has.by_range else source.std(axis, ddof=int(has.one_fewer))
+        centre = X.mean(axis) if has.own_mean else centre
+        spread = X.std(axis) if has.own_spread else spread
         spread **= 0 if has.unscaled else 2 if has.variance else 1
         return (X - centre) / np.where(spread > 0, spread, 1)
 

@@ -125,6 +125,16 @@ def density_floored(density: Array, thresholds: Array) -> Fit:
     return reference.fit_exponent(np.maximum(density, 1e-3), thresholds)
 
 
+@fit_exponent.faults(
+    plain_density="You fit against the density itself. The line needs its logarithm.",
+    plain_thresholds="You fit the thresholds themselves. The line needs their logarithms.",
+)
+def faulty_fit(density: Array, thresholds: Array, has: Any) -> Fit:
+    x = density if has.plain_density else np.log(density)
+    slope, intercept = np.polyfit(x, thresholds if has.plain_thresholds else np.log(thresholds), 1)
+    return -2 * slope, math.exp(intercept)
+
+
 @fit_exponent.variant
 def from_sums(density: Array, thresholds: Array) -> list[float]:
     xs, ys = [math.log10(p) for p in density], [math.log10(t) for t in thresholds]
@@ -165,9 +175,10 @@ log_rms_error = Question(
             "a flat shape misses two thresholds equally", thresholds=[0.1, 0.4], shape=[0.25, 0.25]
         ),
         Case(
-            "the right shape has no error at any scale, and one stray point gives some",
+            "the right shape has no error at any scale, and stray points give some",
             {"thresholds": [0.05, 0.1, 0.2]},
             {"thresholds": [0.05, 0.1, 0.6]},
+            {"thresholds": [0.02, 0.13, 0.2]},
             shape=[0.5, 1.0, 2.0],
         ),
         Case("a poor shape, at many standards", prediction(30, 1.4, 0.6), hidden=True),
@@ -208,6 +219,7 @@ def signs_dropped(thresholds: Array, shape: Array) -> float:
     mean_ratio="Your factor is an average of plain ratios. Find it on the logarithmic axis.",
     median="The median is closest in absolute distance. Here the distance is squared.",
     wrong_way="Your factor moves the shape away from the thresholds. Is it upside down?",
+    first_point="Your factor fits the first point exactly. It should suit all the points.",
     one_fewer="This divides by one less than the number of standards. Use them all.",
     half_removed="You remove only part of the mean log ratio, so the shape's scale still matters.",
     absolute="You average the sizes of the misses. Average their squares.",
@@ -224,6 +236,7 @@ def faulty_error(thresholds: Array, shape: Array, has: Any) -> float:
         if has.mean_ratio
         else misses.mean()
     )
+    centre = misses[0] if has.first_point else centre
     misses -= centre * (
         0 if has.unscaled else -1 if has.wrong_way else 1 - 0.5**0.5 if has.half_removed else 1
     )

@@ -53,10 +53,6 @@ cdf_warp = Question(
 )
 
 
-def running_share(areas: Array) -> Array:
-    return np.append(0, np.cumsum(areas)) / areas.sum()
-
-
 @cdf_warp.mistake("Each point has its own strip here. Strips lie between neighbouring points.")
 def a_strip_around_each_point(density: Array, grid: Array) -> Array:
     area = np.cumsum(density * np.gradient(grid))
@@ -84,6 +80,7 @@ def density_floored(density: Array, grid: Array) -> Array:
     equal_gaps="This treats all gaps as equal. A wider strip holds more area.",
     left="These strips are rectangles. A trapezoid uses the heights at both its ends.",
     right="These strips are rectangles. A trapezoid uses the heights at both its ends.",
+    not_summed="Each value is one strip's area. Add up all the strips to its left.",
     first_gap="This treats all gaps as equal. A wider strip holds more area.",
 )
 def faulty_warp(density: Array, grid: Array, has: Any) -> Array:
@@ -93,6 +90,7 @@ def faulty_warp(density: Array, grid: Array, has: Any) -> Array:
         density[:-1] if has.left else density[1:] if has.right else (density[1:] + density[:-1]) / 2
     )
     area = np.cumsum(density if has.heights else [0, *(middles * gaps)])
+    area = np.diff(area, prepend=0) if has.not_summed else area
     return area if has.unscaled else area / area[-1]
 
 
@@ -278,6 +276,14 @@ def rates_floored(
 ) -> Pair:
     rates, slopes = reference.warped_tuning(warp, warp_slope, centres, width, baseline, amplitude)
     return np.maximum(rates, 0.001), slopes
+
+
+@warped_tuning.mistake("Your rates and slopes are the same array. Does each need one of its own?")
+def one_array_for_both(
+    warp: Array, warp_slope: Array, centres: Array, width: float, baseline: float, amplitude: float
+) -> Pair:
+    _, slopes = reference.warped_tuning(warp, warp_slope, centres, width, baseline, amplitude)
+    return slopes, slopes
 
 
 @warped_tuning.variant

@@ -177,6 +177,15 @@ def positions_clipped(samples: Array, start: Array, targets: Array, rate: float)
     return start
 
 
+@learn_quantiles.mistake(
+    "Python subtracts before it compares. Put the comparison in its own brackets."
+)
+def comparison_unbracketed(samples: Array, start: Array, targets: Array, rate: float) -> Array:
+    for sample in samples:
+        start = start + rate * (targets - sample < start)
+    return start
+
+
 @learn_quantiles.faults(
     other_side="Check the comparison. The bracket is 1 when the sample is on which side?",
     from_start="Every sample is compared with the start. The neuron has moved since.",

@@ -193,12 +193,14 @@ def kept_from_certainty(standard: Array, comparison: Array) -> Array:
     ties_shorter='Ties count as "shorter" here. What does the observer do on a tie?',
     ties_longer='Ties count fully as "longer" here. What is a guess worth?',
     all_pairs="This compares estimates from different trials. Keep each pair intact.",
+    not_reset="Each condition's count runs on from the one before. Start it afresh.",
     folded="A fraction below one half can occur. Do not flip it.",
 )
 def faulty_choices(standard: Array, comparison: Array, has: Any) -> Array:
     gaps = comparison[:, None] - standard if has.all_pairs else (comparison - standard)[None]
     tie = 0 if has.ties_shorter else 1 if has.ties_longer else 0.5
     fractions = np.heaviside(gaps, tie).mean(axis=(0, 1))
+    fractions = fractions.cumsum() if has.not_reset else fractions
     return np.maximum(fractions, 1 - fractions) if has.folded else fractions
 
 
@@ -338,12 +340,16 @@ def left_in_an_array(standard: float, comparisons: Array, p_longer: Array) -> Ar
     return np.array([reference.weber_fraction(standard, comparisons, p_longer)])
 
 
-@weber_fraction.mistake("Check x. It should be 0 when the comparison equals the standard.")
+@weber_fraction.mistake(
+    "You always end at the largest σ. Do you keep the best one, and is x 0 at the standard?"
+)
 def ratio_for_excess(standard: float, comparisons: Array, p_longer: Array) -> float:
     return 0.6745 * searched_sigma(comparisons / standard, p_longer, np.linspace(0.02, 0.5, 1000))
 
 
-@weber_fraction.mistake("This is near, but not within 1%. Is your search fine enough?")
+@weber_fraction.mistake(
+    "This is near, but not within 1%. Is your search coarse, or a constant rounded?"
+)
 def coarse_grid(standard: float, comparisons: Array, p_longer: Array) -> float:
     return 0.6745 * searched_sigma(
         comparisons / standard - 1, p_longer, np.linspace(0.02, 0.5, 100)

@@ -119,6 +119,7 @@ def exponent_clipped(
     wrapped="The first bins see the end of the stimulus. What does a negative index do?",
     baseline_inside="`baseline` is inside your exponential. It is a rate, not a log rate.",
     slope_outside="`slope` scales your rate. It should scale the filtered stimulus.",
+    softplus="Your nonlinearity is log(1 + exp(x)). The docstring asks for an exponential.",
     rectified="You add the filtered stimulus to the baseline. Where is the exponential?",
 )
 def faulty_lnp(
@@ -130,6 +131,7 @@ def faulty_lnp(
     if has.rectified:
         return np.maximum(baseline + slope * drive, 0)
     gain = slope * np.exp(drive) if has.slope_outside else np.exp(slope * drive)
+    gain = np.log1p(gain) if has.softplus else gain
     return gain * (np.exp(baseline) if has.baseline_inside else baseline)
 
 

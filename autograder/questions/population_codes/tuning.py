@@ -116,12 +116,14 @@ def cosine_floored(
     folded="Your neuron has a second peak, opposite the first. Rectifying is not folding.",
     raised="You lift the cosine so that it is never negative. Its negative half should be cut off.",
     squared="Your cosine is squared, which narrows the curve.",
+    von_mises="You take the exponential of the cosine. This curve is the cosine itself.",
     doubled_angle="Your curve repeats every half turn, as for orientations, not directions.",
 )
 def faulty_cosine(
     stimuli: np.ndarray, preferred: np.ndarray, baseline: float, amplitude: float, has: Any
 ) -> np.ndarray:
     wave = np.cos((stimuli[:, None] - preferred) * (2 if has.doubled_angle else 1))
+    wave = np.exp(wave - 1) if has.von_mises else wave
     if not (has.unrectified or has.floor_of_zero):
         wave = np.abs(wave) if has.folded else (1 + wave) / 2 if has.raised else wave.clip(0)
     rates = baseline + amplitude * (wave**2 if has.squared else wave)

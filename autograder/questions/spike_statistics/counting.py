@@ -363,6 +363,13 @@ def full_sequence_refused(n: int, k: int) -> int:
     return math.comb(n, k) if 0 <= k < n else 0
 
 
+@binomial_coefficient.mistake(
+    "You return a remainder, modulo a large prime. Return the whole count."
+)
+def modulo_a_prime(n: int, k: int) -> int:
+    return reference.binomial_coefficient(n, k) % (10**9 + 7)
+
+
 @binomial_coefficient.variant
 def factorial_ratio(n: int, k: int) -> int:
     if k not in range(n + 1):

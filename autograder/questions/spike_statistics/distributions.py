@@ -272,14 +272,19 @@ def poisson_floored(k: int, mean: float) -> float:
     growing="Your exponential grows with the mean. Check its sign.",
     count_in_exponent="The count has got into your exponential. Only the mean belongs there.",
     no_power="The mean is not raised to the power of the count.",
+    one_short="Your factorial stops one short of the count. Where does `range` stop?",
+    times_k="You multiply the mean by the count. It should be raised to that power.",
     power_swapped="The count and the mean have changed places in your power.",
 )
 def faulty_poisson(k: int, mean: float, has: Any) -> float:
     power = scipy.special.xlogy(mean, k) if has.power_swapped else scipy.special.xlogy(k, mean)
+    power = np.log(mean * k) if has.times_k else power
     exponent = (mean if has.growing else -mean) * (k if has.count_in_exponent else 1)
     total = (0 if has.no_power else power) + (0 if has.no_exponential else exponent)
     if not has.no_factorial:
-        total -= scipy.special.gammaln(k if has.gamma_of_k else k + 1)
+        total -= scipy.special.gammaln(
+            k if has.gamma_of_k else max(k, 1) if has.one_short else k + 1
+        )
     return total if has.left_as_log else np.exp(total)
 
 

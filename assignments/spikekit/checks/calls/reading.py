@@ -11,19 +11,19 @@ from spikekit.saved.statements import globals_read
 
 LOCALS_NAMED = {code: dis.opname[code].count("FAST") for code in dis.haslocal}
 XOR = (dis.opmap["BINARY_OP"], 12)
-ROUNDING = {"round", "around", "float32"}
+CONSTANTS = (math.e, math.pi, 2 * math.pi)
 
 
 def read(function: Any, namespace: dict[str, Any]) -> Json:
     found = {"uses": sorted(_names_used(function, set()))}
     function = inspect.unwrap(function) if isinstance(function, types.FunctionType) else None
     if isinstance(function, types.FunctionType):
-        found["unused"] = [str(place) for place in unused_arguments(function.__code__)]
+        found["unused"] = [*map(str, _unused_arguments(function.__code__))]
         found["features"] = sorted(_features(function.__code__, function.__defaults__ or ()))
     return found
 
 
-def unused_arguments(code: types.CodeType) -> list[int]:
+def _unused_arguments(code: types.CodeType) -> list[int]:
     """The positions of the arguments that the code never mentions."""
     mentioned: set[int] = set()
     for operation, index in _instructions(code):
@@ -38,15 +38,14 @@ def unused_arguments(code: types.CodeType) -> list[int]:
 
 def _features(code: types.CodeType, defaults: tuple[Any, ...] = ()) -> set[str]:
     constants, names = (*code.co_consts, *defaults), {*code.co_names}
+    sizes = [abs(constant) for constant in constants if type(constant) is float]
     holds = {
-        "tiny": "finfo" in names or any(type(c) is float and 0 < c <= 1e-3 for c in constants),
-        "round": bool(names & ROUNDING),
+        "tiny": "finfo" in names or any(0 < size <= 1e-3 for size in sizes),
+        "fraction": any(1e-3 < size < 0.25 for size in sizes),
+        "pi or e": any(1e-12 < abs(size - known) < 0.01 for size in sizes for known in CONSTANTS),
+        "round": bool(names & {"round", "around", "float32"}),
         "isclose": bool(names & {"isclose", "allclose"}),
         "random": "random" in names,
-        "pi or e": any(
-            type(c) is float and 0 < min(abs(c - math.pi), abs(c - math.e)) < 0.02
-            for c in constants
-        ),
         "^": XOR in _instructions(code),
     }
     inner = (_features(c) for c in constants if isinstance(c, types.CodeType))

@@ -25,6 +25,7 @@ GUARDS = {
 ODDITIES = {
     "^": "Your code uses `^`, which is not a power in Python. Do you mean `**`?",
     "random": "Your code draws random numbers, but the docstring leaves nothing to chance.",
+    "fraction": "Your code holds a small fixed number, like a step size or a penalty. Should it?",
 }
 
 
@@ -45,8 +46,8 @@ class Diagnosis:
             for record in attempts
             for index in range(len(record.case.calls))
         ]
-        self.features = reading.get("features", [])
-        self.guard = next((hint for name, hint in GUARDS.items() if name in self.features), "")
+        features = reading.get("features", [])
+        self.guard = next((hint for name, hint in GUARDS.items() if name in features), "")
 
     def hints(self) -> Iterator[str]:
         """A hint for each kind of evidence, or "" where it is lacking."""
@@ -86,7 +87,7 @@ class Diagnosis:
         yield related and part + related
         yield self._lineup.same_as("substituted")
         yield symptom and self._with_condition(part + symptom)
-        yield from (hint for name, hint in ODDITIES.items() if name in self.features)
+        yield from (hint for name, hint in ODDITIES.items() if self._is_odd("features", name))
         is_close = bool(samples) and all(map(observations.is_close, samples))
         if self.guard and (is_close or self.steps[0].right):
             yield f"{self.guard} {self._only_in()}".strip()
@@ -118,11 +119,13 @@ class Diagnosis:
         ]
 
     def _unused(self) -> str:
-        places = [
-            p for p in self.shared.get("needed", []) if str(p) in self.reading.get("unused", [])
-        ]
-        names = [self.question.argument_names[place] for place in places]
-        return slips.unused_hint(names, self.reading.get("uses", [])) if names else ""
+        names = self.question.argument_names
+        unused = [name for place, name in enumerate(names) if self._is_odd("unused", str(place))]
+        return slips.unused_hint(unused, self.reading.get("uses", [])) if unused else ""
+
+    def _is_odd(self, kind: str, word: str) -> bool:
+        """Reading finds this in the answer's code, and in that of no right answer."""
+        return word in self.reading.get(kind, []) and word not in self.shared.get(kind, [word])
 
     def _accident(self) -> str:
         if error := self.lead.outcome.error:

@@ -1,7 +1,7 @@
 """Explains an exception by its cause, in our own words. The case's detail quotes the line."""
 
+import csv
 import re
-import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -21,9 +21,6 @@ def cause_of(summary: str) -> str:
 
 @cache
 def _causes() -> dict[str, str]:
-    known = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    causes = {}
-    for old, new in known["removed"].items():
-        words = f"'numpy' has no attribute '{old}'|`np.{old}` was removed"
-        causes[words] = f"`np.{old}` has been removed from NumPy. Use `{new}`."
-    return causes | {cause["words"]: cause["hint"] for cause in known["causes"]}
+    """Hints by a regular expression for the message. The first that is found in it counts."""
+    lines = Path(__file__).with_suffix(".csv").read_text("utf-8").splitlines()
+    return {row["words"]: row["hint"] for row in csv.DictReader(lines)}

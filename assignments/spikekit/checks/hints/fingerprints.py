@@ -28,17 +28,15 @@ def fingerprint(outcome: Outcome, question: FrozenQuestion) -> Fingerprint:
     """
     if error := outcome.error:
         return _code(error.kind, cause_of(error.summary)), 0.0
-    numbers, form = [np.empty(0)], list[Any]([outcome.stopped, outcome.changed])
-    for leaf in _leaves(outcome.value):
-        is_numbers = isinstance(leaf, np.ndarray)
-        form.append(leaf.shape if is_numbers else leaf)
-        numbers += [leaf] if is_numbers else []
-    values = np.concatenate(numbers, axis=None)[: len(WEIGHTS)]
+    leaves = [*_leaves(outcome.value)]
+    numbers = [leaf for leaf in leaves if isinstance(leaf, np.ndarray)]
+    values = np.concatenate([[], *numbers], axis=None)[: len(WEIGHTS)]
     levels = np.arcsinh(values / max(question.atol / (question.rtol or 1), 1e-100))
     weights = WEIGHTS[: len(values)]
     if not math.isfinite(level := weights @ levels):
         level = weights @ np.nan_to_num(levels, True, NAN_LEVEL, INFINITE_LEVEL, -INFINITE_LEVEL)
-    return _code(*form), level / (len(values) or 1)
+    form = [getattr(leaf, "shape", leaf) for leaf in leaves]
+    return _code(outcome.stopped, outcome.changed, form), float(level) / (len(values) or 1)
 
 
 def _leaves(value: Any) -> Iterator[np.ndarray | str]:
@@ -48,7 +46,7 @@ def _leaves(value: Any) -> Iterator[np.ndarray | str]:
         value = sorted(value.items(), key=lambda item: item[0] if type(item[0]) is str else "")
     if (numbers := as_numbers(value)) is not None:
         yield numbers
-    elif isinstance(value, tuple | list) or getattr(value, "ndim", 0):
+    elif isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim):
         for member in value[: len(WEIGHTS)]:
             yield from _leaves(member)
     else:

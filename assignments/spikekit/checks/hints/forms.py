@@ -65,7 +65,7 @@ def _name(shapes: list[tuple[tuple[int, ...], Sizes]]) -> str:
     """Words for the shapes, true of each of them; "" if there are none."""
     if not shapes[0][0]:
         return "is one number"
-    names = []
+    names: list[str] = []
     for lengths in zip(*(shape for shape, _ in shapes), strict=False):
         fitting = [
             f"{name}{words}"

@@ -25,7 +25,7 @@ FACTOR = "Your values are off by one common factor. Check units, constants and n
 OFFSET = "Your values are off by one common amount. Is a term missing, or a count off by one?"
 CLOSE = "Close, but not close enough. Do you round, add a small constant, or search too coarsely?"
 FINITE = "A value that should be infinite is finite. Do you add a constant, clip or skip a zero?"
-WRAPPED = "A large integer comes out wrong. NumPy's integers wrap round, and Python's never do."
+WRAPPED = "A large integer comes out too small. Does it wrap round, as NumPy's integers do?"
 RELATIONS: dict[str, Callable[[Array], Array]] = {
     SIGN: np.negative,
     "Your values are right, but in reverse order.": np.flip,
@@ -105,7 +105,7 @@ def broken_property(samples: list[Sample], is_whole: bool) -> str:
     for name in (
         name for name, value in samples[0].named.items() if getattr(value, "ndim", 0) == 1
     ):
-        if not is_whole and all(np.isin(s.right, s.named.get(name)).all() for s in samples):
+        if not is_whole and all(np.isin(s.right, s.named.get(name, [])).all() for s in samples):
             if all(np.isin(s.got, np.arange(len(s.named[name]))).all() for s in samples):
                 return f"These are positions in {name}. Return the values found there."
             if not all(np.isin(s.got, s.named[name]).all() for s in samples):
@@ -117,6 +117,8 @@ def broken_property(samples: list[Sample], is_whole: bool) -> str:
         return f"Your {'rows' if samples[0].got.ndim > 1 else 'values'} do not sum to 1."
     if always(lambda _, right: right >= 0) and not always(lambda got, _: got > -1e-9):
         return "You return a negative value, where none should be. Check each sign and difference."
+    if always(lambda _, right: abs(right - 0.5) <= 0.5) and not always(lambda got, _: got <= 2):
+        return "The right values lie between 0 and 1, and yours go well beyond. Check their scale."
     if sum((right < 0).sum() for _, right, _ in samples) > 2 and always(lambda got, _: got >= 0):
         return "Your values are never negative, though some should be."
     variety = sum(len(np.unique(right.round(9))) - 1 for _, right, _ in samples)

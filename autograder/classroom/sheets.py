@@ -77,14 +77,12 @@ def parse_sheet(
     csv.field_size_limit(MAX_SHEET_BYTES)
     for separator in ",;\t|":
         rows = _rows(source, text, separator)
+        header = None
         with suppress(UserError):  # quotes make no sense under the wrong separator
             header = next((r for r in islice(rows, 30) if is_header([*map(plain, r.cells)])), None)
-            if header:
-                break
-    else:
-        raise UserError(f"{source} has no header row with {expected}.")
-    assert header
-    return _table(Sheet(source, header.cells, [], separator, is_unicode), rows)
+        if header:
+            return _table(Sheet(source, header.cells, [], separator, is_unicode), rows)
+    raise UserError(f"{source} has no header row with {expected}.")
 
 
 def _rows(source: str, text: str, separator: str) -> Iterator[Row]:
@@ -121,8 +119,8 @@ def parse_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
 
 
-def format_number(number: float) -> str:
-    return f"{number + 0.0:.5f}".rstrip("0").rstrip(".")
+def format_number(number: float | None, missing: str = "pending") -> str:
+    return missing if number is None else f"{number + 0.0:.5f}".rstrip("0").rstrip(".")
 
 
 def unguard(cell: str) -> str:

@@ -69,6 +69,7 @@ def _result(files):
         questions,
         written={1: fields["answer"]},
         pictures=fields["pictures"],
+        unread=[name for name in files if name.endswith(".pdf")],
     )
 
 

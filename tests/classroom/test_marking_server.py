@@ -164,3 +164,14 @@ def test_marking_imports_nothing_that_windows_lacks():
     lacking = ["fcntl", "resource", "pwd", "grp", "termios"]
     script = f"import sys; sys.modules.update(dict.fromkeys({lacking}))\n"
     run(sys.executable, "-c", f"{script}import autograder.cli, autograder.classroom.marking.server")
+
+
+def test_an_answer_that_came_with_a_document_is_marked_alone_and_follows_it(graded, client):
+    for name in ("fay", "gus"):
+        graded.put({"hw.ipynb": work(4, "See the PDF."), "scan.pdf": name}, under=f"in/{name}")
+    graded.grade()
+    assert "see also scan.pdf" in client.get("answer?student=fay&number=1")["html"]
+    client.mark(client.entry("fay"), points="2")
+    assert not client.entry("gus")["done"]
+    graded.put({"in/fay/scan.pdf": "another answer"})
+    assert "Changed since marked: 1" in graded.grade()

@@ -344,3 +344,10 @@ def test_a_class_that_is_settled_needs_nobody(desk):
     desk.mark("ana", "total", "0", "No code.")
     assert "1 of 1 scores" in desk.rerun()
     assert "<h2>Needs a person</h2>\n<p>Nothing.</p>" in desk.text("report.html")
+
+
+def test_no_file_that_is_named_as_marks_is_passed_over_in_silence(graded):
+    graded.save_marks([graded.rows("marks.csv")[0] | {"points": "2"}], name="Marks Kim.CSV")
+    graded.put({"out/marks.xlsx": "PK"})
+    assert "Marks not read: 1\n  marks.xlsx: save it as CSV" in graded.rerun()
+    assert graded.column("final")["ana"] == "10"

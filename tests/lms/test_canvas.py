@@ -217,3 +217,18 @@ def test_the_next_assignments_download_replaces_nobodys_work(desk):
     assert "is 04_timing, not 03_information" in desk.refusal("next")
     desk.rerun()
     assert desk.column("final") == {"doejane": "7", "leili": "8"}
+
+
+def test_an_emailed_file_takes_the_place_of_a_dropped_download(desk):
+    finish(desk, {"jdoe.ipynb": work(1), "doejane_11_91_hw.ipynb": work(2)}, ROSTER)
+    desk.mark("doejane", "final", "drop")
+    desk.rerun()
+    assert canvas_grades({}) == {(11, 8): "14"}
+    assert "Jane Doe" in desk.text("feedback/jdoe.html")
+    assert "doejane_11_91_hw.ipynb" not in feedback()
+
+
+def test_a_page_that_canvas_cannot_deliver_is_left_for_the_ta_to_send(desk):
+    output = finish(desk, {"lei.ipynb": work(1), "doejane_11_91_hw.ipynb": work(2)}, ROSTER)
+    assert "Not in feedback.zip: 1\n  lei: send them feedback/lei.html" in output
+    assert list(feedback()) == ["doejane_11_91_hw.ipynb"]

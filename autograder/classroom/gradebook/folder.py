@@ -49,7 +49,12 @@ class Folder:
 
     def sheets(self) -> list[Path]:
         """marks.csv, and then its copies, such as marks-kim.csv."""
-        return sorted(self.path.glob("marks*.csv"), key=lambda p: (p.name != "marks.csv", p.name))
+        found = self.named_as_marks(".csv")
+        return sorted(found, key=lambda path: path.name != "marks.csv")
+
+    def named_as_marks(self, *suffixes: str) -> list[Path]:
+        files = (path for path in self.path.iterdir() if path.name.lower().startswith("marks"))
+        return sorted(path for path in files if path.suffix.lower() in suffixes)
 
     @contextmanager
     def replacing(self, name: str, durable: bool = False) -> Iterator[BinaryIO]:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from autograder.classroom.gradebook.records import Standing
 from autograder.classroom.gradebook.scores import Grade
 from autograder.classroom.gradebook.store import Store, now
+from autograder.classroom.sheets import format_number
 
 SETTLING = timedelta(seconds=60)  # within this, keys pressed on the marking page are one change
 
@@ -56,12 +57,8 @@ def _move(earlier: Sequence[Standing], step: Standing) -> str:
     """A final score is compared with the last that was known, however long it was pending."""
     moves = []
     if earlier and earlier[-1].total != step.total:
-        moves.append(f"total {_show(earlier[-1].total)} to {_show(step.total)}")
+        moves.append(f"total {format_number(earlier[-1].total)} to {format_number(step.total)}")
     finals = [each.final for each in earlier if each.final is not None]
     if finals and step.final not in (finals[-1], earlier[-1].final):
-        moves.append(f"final {_show(finals[-1])} to {_show(step.final)}")
+        moves.append(f"final {format_number(finals[-1])} to {format_number(step.final)}")
     return ", ".join(moves)
-
-
-def _show(points: float | None) -> str:
-    return "pending" if points is None else f"{points:g}"

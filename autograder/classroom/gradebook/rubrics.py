@@ -35,7 +35,7 @@ def adopt_items(store: Store, setup: Setup, before: Mapping[int, Rubric]) -> Non
         text = setup.rubrics.get(question.number, Rubric()).rubric
         if text.split() == before.get(question.number, Rubric()).rubric.split():
             continue
-        old, new = items.get(question.name, []), []
+        old, new = items[question.name], []
         for points, words in BULLET.findall(text):
             words = " ".join(words.split())
             same = next((item for item in old if item.text == words), None)
@@ -53,7 +53,7 @@ def edit_items(store: Store, question: str, edited: Sequence[RubricItem]) -> lis
         raise UserError("Not saved: an item cannot be removed while an answer has it.")
     new = [RubricItem(item.id or _new_id(store), item.points, item.text) for item in edited]
     store.put("items", items | {question: new})
-    store.log(f"The items of {question} went from {_show(items.get(question, []))} to {_show(new)}")
+    store.log(f"The items of {question} went from {_show(items[question])} to {_show(new)}")
     return new
 
 

@@ -177,8 +177,9 @@ def _tasks(entry: Entry, assignment: Assignment) -> Iterator[Task]:
             yield Task(Kind.CODE, name, points, [files])
     for prompt in assignment.written:
         answer = result.written.get(prompt.number)
-        elsewhere = answer is None or (not answer and result.unread)  # perhaps in a PDF
-        work = [files] if elsewhere else (answer or "").split()
+        work = (answer or "").split()
+        if answer is None or result.unread:  # the real answer may be in a PDF
+            work.append(files)
         yield Task(Kind.WRITTEN, prompt.name, prompt.points, work, asked=True)
 
 

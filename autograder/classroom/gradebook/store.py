@@ -16,6 +16,7 @@ from autograder.classroom.students import Student, digest
 from autograder.engine.protocol import Result
 
 T = TypeVar("T")
+D = TypeVar("D")
 Marks = dict[str, dict[str, Mark]]  # by student, then question
 Items = dict[str, list[RubricItem]]  # by question
 
@@ -60,7 +61,7 @@ class Store:
         rows = self._db.execute(query, values).fetchall()
         return rows[0][0] if rows else None
 
-    def setting(self, name: str, kind: type[T], default: T) -> T:
+    def setting(self, name: str, kind: type[T], default: D) -> T | D:
         data = self._value("SELECT value FROM settings WHERE name = ?", name)
         return default if data is None else decode(data, type=kind)
 
@@ -68,11 +69,10 @@ class Store:
         self._db.execute("REPLACE INTO settings VALUES (?, ?)", (name, encode(value)))
 
     def setup(self) -> Setup | None:
-        data = self._value("SELECT value FROM settings WHERE name = 'setup'")
-        return data and decode(data, type=Setup)
+        return self.setting("setup", Setup, None)
 
     def items(self) -> Items:
-        return self.setting("items", Items, {})
+        return defaultdict(list, self.setting("items", Items, {}))
 
     def log(self, what: str) -> None:
         """Record a change that concerns the whole class."""

@@ -56,7 +56,7 @@ class Task:
     @property
     def cell(self) -> str:
         """The mark as a TA would type it."""
-        return self.mark.decision.value if self.given is None else format_number(self.given)
+        return format_number(self.given, missing=self.mark.decision.value)
 
     @property
     def stale(self) -> bool:

@@ -1,8 +1,9 @@
 """A module for each learning management system (LMS), and what is asked of all of them."""
 
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import BinaryIO
 
 from autograder.classroom.files import Folder
@@ -12,7 +13,7 @@ from autograder.classroom.lms.interface import Part
 from autograder.classroom.lms.interface import Roster as Roster
 from autograder.classroom.notice import Notice
 from autograder.classroom.sheets import parse_sheet, plain
-from autograder.classroom.students import Sender, Student
+from autograder.classroom.students import Sender, Source, Student
 from spikekit.assignment import Assignment
 
 # Whichever has the loosest pattern comes last: Canvas for downloads, and Moodle for rosters.
@@ -32,7 +33,7 @@ def recognise(folder: Folder) -> list[Part]:
 
 def identity(sender: Sender) -> tuple[str, ...]:
     """Equal for one student's attempts in an LMS."""
-    if sender.lms and SYSTEMS[sender.lms].imitable:
+    if sender.lms is Source.CANVAS:  # an ordinary file's name can look like one of Canvas's
         return sender.lms, sender.id, sender.name
     return sender.lms, sender.id
 
@@ -46,26 +47,26 @@ def read_roster(data: bytes, source: str, column: str, assignment: Assignment) -
 
 
 def write_feedback_zip(
-    stream: BinaryIO, pages: Iterable[tuple[Student, bytes]], roster: Roster | None
+    stream: BinaryIO, pages: Sequence[tuple[Student, Path]], roster: Roster | None
 ) -> list[Notice]:
     """Zip each page as the student's LMS takes it, and say how to hand the zip back."""
-    notices, steps = [], set()
+    sources = {student.sender.lms for student, _ in pages}
+    systems = [system for system in SYSTEMS.values() if system.source in sources]
+    notices = [
+        Notice("To hand back feedback", "", each.hand_back, urgent=False) for each in systems
+    ]
+    in_bulk = any(system.feedback for system in systems)
     with zipfile.ZipFile(stream, "w") as archive:
-        for student, page in pages:
-            entry: tuple[str, bytes] | None = (student.page, page)
-            if system := SYSTEMS.get(student.sender.lms):
-                steps.add(system.hand_back)
-                if not student.where or (roster and roster.other_holder(student.sender)):
-                    entry = None  # it could go to somebody else
-                elif system.feedback:
-                    entry = system.feedback(student, page)
-            if entry is None:
+        for student, path in pages:
+            system, page = SYSTEMS.get(student.sender.lms), path.read_bytes()
+            entry = None if in_bulk else (student.page, page)
+            if system and system.feedback and not (roster and roster.other_holder(student.sender)):
+                entry = system.feedback(student, page)
+            if entry is None:  # the LMS would give it to nobody, or to somebody else
                 detail = f"send them feedback/{student.page}"
                 notices.append(Notice("Not in feedback.zip", student.label, detail))
                 continue
             member = zipfile.ZipInfo("/".join(map(safe_file_name, entry[0].split("/"))))
             member.external_attr = 0o644 << 16
             archive.writestr(member, entry[1], zipfile.ZIP_DEFLATED, compresslevel=1)
-    if steps:
-        notices.append(Notice("To hand back feedback", "", " ".join(sorted(steps)), urgent=False))
     return notices

@@ -11,8 +11,6 @@ from autograder.classroom.students import Sender, Source
 from autograder.classroom.times import seconds, time_or_none
 
 NAME = re.compile(r"(?P<head>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
-# A column whose points are "up to" some number is a calculated total.
-COLUMN = re.compile(r"(?i)(?P<title>.*)\[Total Pts: *(?P<points>[\d.,]+)[^\]]*\] *(\|\d+)?")
 
 
 def parts(folder: Folder) -> Iterator[Part]:
@@ -40,7 +38,8 @@ class Gradebook(Roster):
     source = Source.BLACKBOARD
     title = "Blackboard gradebook"
     steps = "In Blackboard's Grade Center, choose Work Offline, then Upload."
-    heading = COLUMN
+    # A column whose points are "up to" some number is a calculated total.
+    heading = re.compile(r"(?i)(?P<title>.*)\[Total Pts: *(?P<points>[\d.,]+)[^\]]*\] *(\|\d+)?")
     kept = ("Last Name", "First Name", "Username")
 
     @staticmethod

@@ -151,5 +151,4 @@ LMS = Lms(
     "On the assignment's page in Canvas, choose Re-Upload Submissions and give it feedback.zip.",
     (Gradebook,),
     feedback,
-    imitable=True,
 )

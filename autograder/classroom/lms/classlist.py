@@ -35,7 +35,7 @@ class ClassList:
             if len(people) == 1 and claims[people[0]] == 1:
                 self._people[label] = people[0]
                 continue
-            cause = "another submission fits the same row" if people else "no row fits"
+            cause = "another submission fits its row; drop one" if people else "no row fits"
             if len(people) > 1:
                 cause = "several rows fit"
             elif other := roster.other_holder(self._students[label].sender):

@@ -145,7 +145,6 @@ class Lms:
     rosters: tuple[type[Roster], ...] = ()
     # The name and bytes under which its bulk upload takes a page; None if it cannot take this one.
     feedback: Callable[[Student, bytes], tuple[str, bytes] | None] | None = None
-    imitable: bool = False  # an ordinary file's name can look like one of its download's
 
 
 def words(name: str) -> tuple[str, ...]:

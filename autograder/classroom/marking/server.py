@@ -9,15 +9,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 import msgspec
 from flask import Blueprint, Flask, Response, abort, request, send_file
 from werkzeug.serving import make_server
 
 from autograder.classroom.gradebook.folder import PRIVATE, plain_errors
-from autograder.classroom.gradebook.records import Rubric
-from autograder.classroom.gradebook.rubrics import guidance
 from autograder.classroom.gradebook.tasks import Kind
 from autograder.classroom.labels import safe_file_name
 from autograder.classroom.marking.refresher import Refresher
@@ -31,7 +28,7 @@ from autograder.classroom.marking.session import (
 )
 from autograder.classroom.opening import open_folder
 from autograder.classroom.views.marks import answer_text, is_typed, situation
-from autograder.classroom.views.pages import TEMPLATES, feedback, templates
+from autograder.classroom.views.pages import TEMPLATES, feedback, render
 from autograder.errors import UserError
 from autograder.prose import to_html
 
@@ -113,13 +110,10 @@ def create_app(session: Session, refresher: Refresher, path: Path, token: str) -
 
         return respond
 
-    def render(name: str, **values: Any) -> str:
-        return templates().get_template(f"marking/{name}").render(values)
-
     @site.get("/")
     def page() -> str:
         with one_at_a_time:
-            return render("page.html", assignment=session.graded.setup.assignment)
+            return render("marking/page.html", assignment=session.graded.setup.assignment)
 
     @site.get("/page.css")
     def shared_style() -> Response:
@@ -133,21 +127,7 @@ def create_app(session: Session, refresher: Refresher, path: Path, token: str) -
     @site.get("/class")
     @api
     def whole_class() -> Json:
-        setup, items, questions = session.graded.setup, store.items(), {}
-        for question in setup.assignment.written:
-            rubric = setup.rubrics.get(question.number, Rubric())
-            questions[question.name] = {
-                "number": question.number,
-                "most": question.points,
-                "prompt": to_html(question.prompt),
-                "model": to_html(rubric.answer),
-                "guidance": to_html(guidance(rubric)),
-                "items": [
-                    msgspec.structs.asdict(item) | {"html": to_html(item.text)}
-                    for item in items.get(question.name, [])
-                ],
-            }
-        return {"questions": questions, "queues": session.queues()}
+        return {"questions": session.questions(), "queues": session.queues()}
 
     @site.get("/answer")
     @api
@@ -169,7 +149,8 @@ def create_app(session: Session, refresher: Refresher, path: Path, token: str) -
             "marks": store.marks_of(grade.label),
             "standings": store.standings(grade.label)[grade.label],
         }
-        return {"html": render("student.html", **values), "panel": render("panel.html", **values)}
+        panel = render("marking/panel.html", **values)
+        return {"html": render("marking/student.html", **values), "panel": panel}
 
     @site.get("/file/<int:index>")
     def submitted_file(index: int) -> Response:

@@ -5,15 +5,16 @@ from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from autograder.classroom.gradebook.records import Mark, RubricItem
-from autograder.classroom.gradebook.rubrics import edit_items
+from autograder.classroom.gradebook.records import Mark, Rubric, RubricItem
+from autograder.classroom.gradebook.rubrics import edit_items, guidance
 from autograder.classroom.gradebook.scores import Grade, GradedClass, Wait, load_class, score
 from autograder.classroom.gradebook.store import Store
 from autograder.classroom.gradebook.tasks import Task
 from autograder.classroom.students import digest
 from autograder.errors import UserError
+from autograder.prose import to_html
 
 SOURCE = "the marking page"
 STUDENTS = "students"  # the queue that follows those of the written questions
@@ -69,18 +70,28 @@ class Session:
         marks = dict(self.store.marks_of(label))
         return score(graded.entries[label], graded.setup.assignment, marks, self.store.items())
 
+    def questions(self) -> dict[str, Json]:
+        setup, items, questions = self.graded.setup, self.store.items(), {}
+        for question in setup.assignment.written:
+            rubric = setup.rubrics.get(question.number, Rubric())
+            questions[question.name] = {
+                "number": question.number,
+                "most": question.points,
+                "prompt": to_html(question.prompt),
+                "model": to_html(rubric.answer),
+                "guidance": to_html(guidance(rubric)),
+                "items": [asdict(i) | {"html": to_html(i.text)} for i in items[question.name]],
+            }
+        return questions
+
     def queues(self) -> dict[str, list[Json]]:
         """What there is to mark, in an order that says nothing about who wrote it."""
         graded = self.graded
         grades = graded.grades(self.store.marks(), self.store.items())
         grades.sort(key=lambda grade: digest(grade.label))
         people = {
-            grade.label: {
-                "student": grade.label,
-                "name": graded.classlist.name(grade.label),
-                "number": n,
-            }
-            for n, grade in enumerate(grades, 1)
+            g.label: {"student": g.label, "name": graded.classlist.name(g.label), "number": number}
+            for number, g in enumerate(grades, 1)
         }
         present = [grade for grade in grades if not (grade.absent or grade.dropped)]
         queues = {}
@@ -115,7 +126,7 @@ class Session:
 
     def save_items(self, change: ItemsChange) -> list[RubricItem]:
         with self.store.transaction():
-            if self.store.items().get(change.question, []) != change.old:
+            if self.store.items()[change.question] != change.old:
                 raise Outdated
             return edit_items(self.store, change.question, change.new)
 
@@ -124,7 +135,7 @@ class Session:
             past = {mark.revision: mark for _, mark in self.store.marks_of(member.student)}
             return past.get(member.restore, Mark())
         mark, points = replace(task.mark, comment=change.comment.strip()), change.points.strip()
-        known = {item.id for item in self.store.items().get(task.question, [])}
+        known = {item.id for item in self.store.items()[task.question]}
         if not known.issuperset(change.items or ()):
             raise Outdated
         try:

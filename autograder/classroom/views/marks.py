@@ -100,9 +100,8 @@ def answer_text(grade: Grade, number: int) -> str:
     if answer is None:
         cause = "the prompt is missing" if result.written else "no answer could be read"
         return f"({cause}; look in the submitted file)"
-    if not answer and result.unread:
-        return f"(not answered; see also {', '.join(result.unread)})"
-    return answer or "(not answered)"
+    see_also = f"\n\n(see also {', '.join(result.unread)})" if result.unread else ""
+    return (answer or "(not answered)") + see_also
 
 
 def situation(grade: Grade, task: Task) -> tuple[str, str]:
@@ -129,7 +128,7 @@ def _rubrics(setup: Setup, items: Items) -> dict[str, str]:
     rubrics = {}
     for question in setup.assignment.written:
         parts = [guidance(setup.rubrics.get(question.number, Rubric()))]
-        for item in items.get(question.name, []):
+        for item in items[question.name]:
             unit = "point" if item.points == 1 else "points"
             parts.append(f"- {item.points:g} {unit}: {item.text}")
         text = f"Asked: {question.prompt} Rubric: {' '.join(parts).strip() or 'none'}"

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autograder.classroom.gradebook import history
 from autograder.classroom.gradebook.folder import Folder
@@ -16,7 +16,6 @@ from autograder.classroom.views.marks import write_marks
 from autograder.classroom.views.merging import merge_sheets
 from spikekit.assignment import Assignment
 
-PENDING = "pending"
 LONG_ANSWER = 120  # characters; shorter answers are often the same by chance
 
 
@@ -38,15 +37,17 @@ def write_outputs(
         grades = [g for g in everyone if not g.dropped and (not g.absent or g.final is not None)]
         moves = history.record(store, grades, provisional=marking)
         handed_in = [grade for grade in grades if not grade.absent]
-        classlist = graded.classlist
         if any(grade.dropped for grade in everyone):
-            classlist = ClassList([grade.student for grade in handed_in], graded.roster)
+            students = [grade.student for grade in handed_in]
+            graded = replace(graded, classlist=ClassList(students, graded.roster))
 
         notices = [*_about_students(graded, everyone), *told, *_identical(graded, handed_in)]
         notices += store.setting("notices", list[Notice], [])
+        for path in folder.named_as_marks(".xlsx", ".xls", ".ods", ".numbers"):
+            notices.append(Notice("Marks not read", path.name, "save it as CSV UTF-8 instead"))
         settled = {grade.label for grade in grades if grade.absent}
-        notices += [notice for notice in classlist.notices if notice.subject not in settled]
-        upload = classlist.upload({g.label: g.final for g in grades}, possible(assignment))
+        notices += [notice for notice in graded.classlist.notices if notice.subject not in settled]
+        upload = graded.classlist.upload({g.label: g.final for g in grades}, possible(assignment))
         if upload:
             folder.write("upload.csv", upload.data)
             notices += upload.notices
@@ -60,20 +61,15 @@ def write_outputs(
 
 
 def _grades_csv(grades: Sequence[Grade], assignment: Assignment) -> bytes:
-    def show(points: float | None, missing: str = "") -> str:
-        return missing if points is None else format_number(points)
-
     header = ["student", "file", "status", "total", "possible", *assignment.points]
     rows = [[*header, *(question.name for question in assignment.written), "penalty", "final"]]
     for grade in grades:
-        result, missing = grade.result, "" if grade.absent else PENDING
+        result, missing = grade.result, "" if grade.absent else "pending"
         status = "ok" if result.status == "ok" else f"{result.status}: {result.reason}"
-        rows.append(
-            [grade.label, grade.file, status, show(grade.total)]
-            + [show(points) for points in [sum(assignment.points.values()), *grade.code.values()]]
-            + [show(points, missing) for points in [*grade.written.values(), grade.penalty]]
-            + [show(grade.final)]
-        )
+        code = [grade.total, sum(assignment.points.values()), *grade.code.values()]
+        row = [grade.label, grade.file, status, *(format_number(points, "") for points in code)]
+        row += [format_number(each, missing) for each in [*grade.written.values(), grade.penalty]]
+        rows.append([*row, format_number(grade.final, "")])
     return write_sheet(rows)
 
 

@@ -4,7 +4,6 @@ import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -22,25 +21,16 @@ from autograder.classroom.gradebook.store import Store
 from autograder.classroom.lms import write_feedback_zip
 from autograder.classroom.notice import Notice
 from autograder.classroom.students import digest
-from spikekit.assignment import Assignment
 
 TEMPLATES = Path(__file__).with_name("templates")
 BINS = 10
 MISTAKES_SHOWN = 15
 
 
-@dataclass(frozen=True)
-class QuestionSummary:
-    name: str
-    possible: float
-    scores: list[float]
-    unattempted: int | None  # None for a written question
-
-
 def write_feedback(folder: Folder, graded: GradedClass, grades: Sequence[Grade]) -> list[Notice]:
     """Write the pages whose content has changed, and the zip of them all that the LMS takes."""
     (folder.path / "feedback").mkdir(exist_ok=True)
-    store, template = folder.store, templates().get_template("feedback.html")
+    store = folder.store
     before, after = store.setting("pages", dict[str, str], {}), {}
     design = [file.read_bytes() for file in [*sorted(TEMPLATES.glob("*.*")), Path(prose.__file__)]]
     shared = digest(*design, encode(graded.setup))
@@ -51,7 +41,7 @@ def write_feedback(folder: Folder, graded: GradedClass, grades: Sequence[Grade])
         facts = (name, grade.student, grade.work, grade.result.reason, grade.lateness, marks)
         after[page] = digest(shared, encode(facts))
         if before.get(page) != after[page] or not files[grade.label].exists():
-            text = template.render(feedback(store, graded, grade), name=name)
+            text = render("feedback.html", name=name, **feedback(store, graded, grade))
             with folder.replacing(f"feedback/{page}") as stream:
                 stream.write(text.encode(errors="replace"))
     for page in before.keys() - after.keys():
@@ -59,7 +49,7 @@ def write_feedback(folder: Folder, graded: GradedClass, grades: Sequence[Grade])
     if before != after:
         store.put("pages", after)
     with folder.replacing("feedback.zip") as stream:
-        pages = ((grade.student, files[grade.label].read_bytes()) for grade in grades)
+        pages = [(grade.student, files[grade.label]) for grade in grades]
         return write_feedback_zip(stream, pages, graded.roster)
 
 
@@ -83,33 +73,36 @@ def report(
     totals = [grade.total for grade in grades if grade.total is not None]
     most = sum(assignment.points.values())
     counts = Counter(min(int(total / (most or 1) * BINS + 1e-9), BINS - 1) for total in totals)
-    mistakes = defaultdict(list)
+    scores, mistakes = defaultdict(list), defaultdict(list)
     for grade in grades:
+        for name, points in (grade.code | grade.written).items():
+            if points is not None:
+                scores[name].append(points)
         for question in grade.result.questions:
             if question.mistake:
                 mistakes[question.name, question.mistake].append(grade.label)
+    skipped = Counter(q.name for grade in grades for q in grade.result.questions if not q.attempted)
     recorded = [notice for notice in notices if not notice.urgent]
     for grade in grades:
         if moves := moves_in(history[grade.label]):
             recorded.append(Notice("Scores that moved", grade.label, "; ".join(moves)))
     recorded += [Notice("Changes to the class", "", f"{t[:16]} {w}") for t, w in store.changes()]
-    page = (
-        templates()
-        .get_template("report.html")
-        .render(
-            assignment=assignment,
-            most=most,
-            grades=grades,
-            names={grade.label: graded.classlist.name(grade.label) for grade in grades},
-            links={g.label: f"feedback/{quote(g.student.page)}" for g in grades if not g.absent},
-            urgent=by_topic(notice for notice in notices if notice.urgent),
-            recorded=by_topic(recorded),
-            totals=totals,
-            median=statistics.median(totals) if totals else None,
-            histogram=[counts[index] for index in range(BINS)],
-            questions=_questions(assignment, grades),
-            mistakes=sorted(mistakes.items(), key=lambda each: -len(each[1]))[:MISTAKES_SHOWN],
-        )
+    page = render(
+        "report.html",
+        assignment=assignment,
+        most=most,
+        grades=grades,
+        names={grade.label: graded.classlist.name(grade.label) for grade in grades},
+        links={g.label: f"feedback/{quote(g.student.page)}" for g in grades if not g.absent},
+        urgent=by_topic(notice for notice in notices if notice.urgent),
+        recorded=by_topic(recorded),
+        totals=totals,
+        median=statistics.median(totals) if totals else None,
+        histogram=[counts[index] for index in range(BINS)],
+        maxima=assignment.points | {each.name: each.points for each in assignment.written},
+        scores=scores,
+        skipped=skipped,
+        mistakes=sorted(mistakes.items(), key=lambda each: -len(each[1]))[:MISTAKES_SHOWN],
     )
     return page.encode(errors="replace")
 
@@ -121,23 +114,12 @@ def by_topic(notices: Iterable[Notice]) -> dict[str, list[Notice]]:
     return topics
 
 
-def _questions(assignment: Assignment, grades: Sequence[Grade]) -> list[QuestionSummary]:
-    skipped = Counter(q.name for grade in grades for q in grade.result.questions if not q.attempted)
-    scores = defaultdict(list)
-    for grade in grades:
-        for name, points in (grade.code | grade.written).items():
-            if points is not None:
-                scores[name].append(points)
-    code = [
-        QuestionSummary(n, most, scores[n], skipped[n]) for n, most in assignment.points.items()
-    ]
-    return code + [
-        QuestionSummary(q.name, q.points, scores[q.name], None) for q in assignment.written
-    ]
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(values)
 
 
 @cache
-def templates() -> jinja2.Environment:
+def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,

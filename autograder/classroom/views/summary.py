@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.classroom.gradebook.scores import Grade
-from autograder.classroom.views.outputs import PENDING, Outcome
+from autograder.classroom.gradebook.tasks import TOTAL
+from autograder.classroom.sheets import format_number
+from autograder.classroom.views.outputs import Outcome
 from autograder.classroom.views.pages import by_topic
 
 NAMES_SHOWN = 8
@@ -61,14 +63,10 @@ def _listed(lines: list[tuple[str, str]], most: int) -> Iterator[str]:
 
 
 def _table(grades: list[Grade]) -> Iterator[str]:
-    rows = [("student", "code", "final", "status")]
+    width = min(max(len(label) for label in ["student", *(g.label for g in grades)]), 40)
+    yield f"{'student':{width}}  {'code':>10}  {'final':>8}  status"
     for grade in grades:
-        possible = sum(question.possible for question in grade.result.questions)
-        code = "" if grade.total is None else f"{grade.total:g}"
-        if code and possible:
-            code += f"/{possible:g}"
-        final = PENDING if grade.final is None else f"{grade.final:g}"
-        rows.append((grade.student.label[:40], code, final, grade.result.status))
-    width = max(len(row[0]) for row in rows)
-    for student, code, final, status in rows:
-        yield f"{student:{width}}  {code:>10}  {final:>8}  {status}"
+        code, final = format_number(grade.total, ""), format_number(grade.final)
+        if code:
+            code += f"/{grade.tasks[TOTAL].most:g}"
+        yield f"{grade.label[:width]:{width}}  {code:>10}  {final:>8}  {grade.result.status}"

@@ -20,7 +20,7 @@
 # idea of a derivative as the slope of a curve. You need no code from another lesson.
 #
 # **Time.** We estimate seven and a half hours, with the minutes given in each heading. Optional
-# parts take extra time. Plan three sittings: sections 1 to 4, 5 to 8, and 9 to 13.
+# parts take extra time. Plan four sittings: sections 1 to 4, 5 to 8, 9 to 11, and 12 and 13.
 #
 # **Symbols.** Each is explained where it first appears. Come back to this table when you need it.
 #
@@ -47,9 +47,13 @@
 # | $x$, $y$ | any numbers, in a general rule | |
 #
 # **Conventions in code.** Rates are in Hz, times in seconds and angles in radians: $\pi$ radians is
-# 180°. Figures and worked examples use degrees. In a docstring, `(trials, neurons)` is an array's
-# shape, with a row for each trial and a column for each neuron. Your functions get NumPy arrays and
-# should leave them unchanged. They may call your earlier answers. Plain loops are fine.
+# 180°. Figures and worked examples use degrees, which `np.radians` converts. A direction of 0° is
+# to the right, and 90° is up. Adding a whole turn changes nothing, so 370° is the same direction as
+# 10°. That is what a docstring means by "on any turn of the circle".
+#
+# In a docstring, `(trials, neurons)` is an array's shape, with a row for each trial and a column
+# for each neuron. Your functions get NumPy arrays and should leave them unchanged. They may call
+# your earlier answers. Plain loops are fine.
 
 # %%
 import math
@@ -95,17 +99,21 @@ from spikekit.plots import population_codes as plots
 # | reach at 60° | 25 | 45 |
 # | reach at 180° | 5 | 5 |
 #
+# Try each function that you write on its worked example, in a new cell. For this one, run
+# `cosine_tuning(np.radians([0, 60, 180]), np.radians([0, 60]), 5, 40)`.
+#
 # <details><summary>Hint 1</summary>
 #
-# `np.zeros((3, 2))` makes an empty table with 3 rows and 2 columns, and `table[row, column] = ...`
-# fills one entry. Which argument sets the number of rows?
+# `np.zeros((3, 2))` makes a table of zeros with 3 rows and 2 columns, and
+# `table[row, column] = ...` fills one entry. Which argument sets the number of rows?
 #
 # </details>
 #
 # <details><summary>Hint 2</summary>
 #
 # Use one loop over the stimuli and another inside it over the neurons. Python's `max` of two
-# numbers can do the rectifying. Rectify before you add the baseline.
+# numbers can do the rectifying (`np.max` is a different function, and cannot). Rectify before you
+# add the baseline.
 #
 # </details>
 
@@ -212,8 +220,8 @@ def receptive_fields():
 # %% [markdown]
 # The retinal cell on the left fires most for a bright spot with a dark surround. The cell from
 # visual cortex in the middle prefers a bright bar at one angle. The filter on the right has a
-# positive lobe and then a negative one. Such **biphasic** filters are common in the retina and the
-# thalamus. We will work in time alone, though the method is the same in space.
+# positive bump, or *lobe*, and then a negative one. Such **biphasic** filters are common in the
+# retina and the thalamus. We will work in time alone, though the method is the same in space.
 #
 # Cut time into bins of width $\Delta t$, and write $s_t$ for the stimulus in bin $t$. The
 # **linear-nonlinear-Poisson** (LNP) model turns it into spikes in three stages.
@@ -226,8 +234,11 @@ def receptive_fields():
 #
 # $$u_t = \sum_{j=0}^{L-1} w_j\,s_{t-j}, \qquad f_t = r_0\,e^{\beta u_t}$$
 #
-# The sign $\sum$ means "add up", here for each $j$ from 0 to $L - 1$. Write the first two stages.
-# In the code, the filter is named `kernel`, and the steepness is named `slope`.
+# The sign $\sum$ means "add up", here for each $j$ from 0 to $L - 1$. Here the baseline $r_0$ is
+# the rate when the drive is 0, and a negative drive takes the rate below it.
+#
+# Write the first two stages. In the code, the filter is named `kernel`, and the steepness is named
+# `slope`. The exponential $e^x$ is `np.exp(x)`.
 #
 # **Worked example.** The stimulus is 1, 0, 2, and the weights are $w_0 = 1$ and $w_1 = -0.5$. Take
 # $r_0 = 10$ Hz and $\beta = 0.5$.
@@ -370,13 +381,14 @@ def spike_triggered_average(stimulus: np.ndarray, spikes: np.ndarray, n_lags: in
 
 # %% [markdown]
 # The method needs a stimulus with no pattern of its own. In **white noise**, each bin is an
-# independent random draw with mean 0. If the draws are Gaussian, then the STA of an LNP neuron is,
-# apart from chance, a multiple of its filter (Chichilnisky, 2001). For our exponential neuron and
-# noise of variance 1, that multiple is the steepness $\beta$.
+# independent random draw with mean 0. If the draws are Gaussian (from the bell-shaped normal
+# distribution), then the STA of an LNP neuron is, apart from chance, a multiple of its filter
+# (Chichilnisky, 2001). For our exponential neuron and noise of variance 1, that multiple is the
+# steepness $\beta$, so the figure divides the STA by $\beta$.
 #
 # We test this where we know the answer. The model neuron gets ten runs of white noise, each 20 s
 # long. To score the result we print the **cosine similarity** of the two curves, which is 1 if they
-# have the same shape and near 0 if they are unrelated.
+# have the same shape and near 0 if they are unrelated. (It has nothing to do with cosine tuning.)
 
 
 # %%
@@ -561,7 +573,8 @@ def population_vector(
 
 
 # %% [markdown]
-# **Explore.** The next figure decodes one trial of 16 neurons with your function. Move the true
+# **Explore.** The next figure decodes one trial of 16 neurons with your function. The left panel
+# draws every vote from the same point, and the right panel puts them end to end. Move the true
 # direction, and watch which neurons vote. Can the sum point between two preferred directions? Then
 # shorten the window to 0.05 s, and try several directions again.
 
@@ -585,8 +598,9 @@ def votes_as_arrows(direction=40, window=0.5):
 # %% [markdown]
 # The preferred directions are 22.5° apart, yet the sum usually lands within several degrees of the
 # truth. The votes on either side of the true direction pull against each other, and their balance
-# can point anywhere. A few short arrows point the wrong way, from neurons that fired above baseline
-# by chance. In a brief window the real votes are short too, so those strays matter more.
+# can point anywhere. The clump at the centre of the left panel is a few short arrows that point the
+# wrong way, from neurons that fired above baseline by chance. In a brief window the real votes are
+# short too, so those strays matter more.
 #
 # ## 6. A primer on shapes, broadcasting and logarithms (20 minutes)
 #
@@ -658,7 +672,8 @@ def votes_as_arrows(direction=40, window=0.5):
 #
 # $$\ln P(\mathbf n \mid s) = \sum_i \big( n_i \ln \lambda_i - \lambda_i - \ln n_i! \big)$$
 #
-# With the counts fixed and $s$ varied, this is the **log-likelihood** of $s$.
+# With the counts fixed and $s$ varied, $P(\mathbf n \mid s)$ is called the **likelihood** of $s$,
+# and this sum is its **log-likelihood**.
 #
 # **Worked example.** Two neurons fire 2 and 0 spikes in 0.5 s. A reach to the right would give them
 # rates of 6 and 2 Hz, so expected counts of 3 and 1. A reach to the left would give 2 and 6 Hz.
@@ -668,9 +683,10 @@ def votes_as_arrows(direction=40, window=0.5):
 # | right | $2 \ln 3 - 3 - \ln 2! = -1.496$ | $0 \ln 1 - 1 - \ln 0! = -1$ | −2.496 |
 # | left | $2 \ln 1 - 1 - \ln 2! = -1.693$ | $0 \ln 3 - 3 - \ln 0! = -3$ | −4.693 |
 #
-# So `counts` of shape `(1, 2)` and these `rates` give `[[-2.496, -4.693]]`. The counts are
-# $e^{2.197} = 9$ times more probable under "right". Most of that evidence comes from the second
-# neuron's silence.
+# In code, `counts` is `np.array([[2, 0]])`, with one row for the one trial. `rates` is
+# `np.array([[6, 2], [2, 6]])`, with a row for each candidate. The result is `[[-2.496, -4.693]]`.
+# The two differ by 2.197, so the counts are $e^{2.197} = 9$ times more probable under "right". Most
+# of that evidence comes from the second neuron's silence.
 #
 # A rate of 0 needs care. Such a neuron is certain to be silent, so a count of 0 has probability 1
 # and any other count has probability 0. A warning from NumPy about $\ln 0$ costs no points if the
@@ -682,7 +698,8 @@ def votes_as_arrows(direction=40, window=0.5):
 # <details><summary>Hint 1</summary>
 #
 # Make a table of results with a row for each trial and a column for each stimulus. Each entry is a
-# sum over the neurons. Get the worked example right before you think about zeros.
+# sum over the neurons. The primer shows how to get $\ln n!$ without computing $n!$. Get the worked
+# example right before you think about zeros.
 #
 # </details>
 #
@@ -695,8 +712,9 @@ def votes_as_arrows(direction=40, window=0.5):
 #
 # <details><summary>Hint 3</summary>
 #
-# In a loop, an `if` can deal with a rate of 0 before any logarithm is taken. For arrays, look up
-# `scipy.special.xlogy`, and try it with zeros.
+# In a loop, an `if` can deal with a rate of 0 before any logarithm is taken. Take care not to lose
+# what the other neurons have already added. For arrays, look up `scipy.special.xlogy`, and try it
+# with zeros.
 #
 # </details>
 
@@ -783,9 +801,11 @@ def ml_decode(
 #
 # $$P(s \mid \mathbf n) = \frac{P(\mathbf n \mid s)\,P(s)}{\text{the sum of that product over all candidates}}$$
 #
-# You have to leave the logarithms at last, and in floats $e^{-800}$ is 0. But if all of a trial's
+# This needs the likelihoods themselves, so you must take the exponential of the log-likelihoods.
+# That can fail: as a float, $e^{-800}$ is 0 and $e^{800}$ is infinite. But if all of a trial's
 # likelihoods are multiplied by the same number, it cancels between the top and the bottom of the
-# fraction. So you may add any one number to all of a trial's log-likelihoods.
+# fraction. Adding a number to a logarithm is such a multiplication, because $e^{x + y} = e^x\,e^y$.
+# So you may add any one number to all of a trial's log-likelihoods.
 #
 # **Worked example.** Two candidates have log-likelihoods of −1000 and −1002, and priors of 0.2 and
 # 0.8. Adding 1000 gives 0 and −2, whose exponentials are 1 and 0.135. Multiplying by the priors
@@ -877,10 +897,11 @@ def reading_one_trial():
 
 
 # %% [markdown]
-# Compare the two horizontal axes. The hill of activity spans half the circle, but 95% of the
-# posterior lies within a range of 17°, which includes the truth. The posterior's peak is called its
-# **mode**. With a flat prior, the mode is the ML estimate. The figure shows the posterior as a
-# density per degree, so the shaded area is 1.
+# Compare the two horizontal axes. On the left, the hill of active neurons spans half the circle. On
+# the right, 95% of the posterior lies within a range of 17°, which includes the truth. The
+# posterior's peak is called its **mode**. With a flat prior, the mode is the ML estimate. The
+# figure shows the posterior as a *density*, or probability per degree. The area over a range of
+# directions is the probability of that range, and the whole shaded area is 1.
 #
 # The small notch at 45°, just right of the peak, is no mistake in your code. A rectified cosine has
 # a sharp corner 90° from its preferred direction, where it meets the baseline. The neurons that
@@ -888,7 +909,9 @@ def reading_one_trial():
 # curves, so it inherits their corners. Smooth tuning curves would give a smooth posterior.
 #
 # Now suppose that reaches near 0° are the most common, so that the prior is a hill around 0°. We
-# decode a very brief trial of 64 neurons, and a longer one. The true direction is still 40°.
+# decode a very brief trial of 64 neurons, and a longer one. The true direction is still 40°. To
+# draw the likelihood beside the prior and the posterior, we *normalise* it, which means scaling it
+# to an area of 1.
 #
 # **Explore.** Compare how far the prior moves the mode in the two panels. Then move the prior's
 # centre to 40°: what does a correct prior do to the posterior's width? Put it back, and find how
@@ -935,8 +958,8 @@ def when_the_prior_matters(centre=0, spread=20):
 #
 # <details><summary>Hint 1</summary>
 #
-# One way is to keep adding or subtracting a turn *while* the difference is out of range. Remember
-# that your angles are in radians.
+# One way is to take one trial at a time, and keep adding or subtracting a turn *while* the
+# difference is out of range. Remember that your angles are in radians.
 #
 # </details>
 #
@@ -1041,9 +1064,9 @@ def fisher_information(rates: np.ndarray, slopes: np.ndarray, window: float) -> 
 
 
 # %% [markdown]
-# We get the slopes from the rates a tiny step to each side. At the corner of a rectified cosine
-# there is no one slope, so $J$ is undefined there. We therefore use directions that miss every
-# corner.
+# To find a slope, the next cell takes the rates a tiny step to each side of a direction, and
+# divides their difference by the distance between them. At the corner of a rectified cosine there
+# is no one slope, so $J$ is undefined there. We therefore use directions that miss every corner.
 
 # %%
 OFF_CORNERS = around_the_circle(512) + np.pi / 512
@@ -1080,9 +1103,12 @@ def where_a_neuron_informs(baseline=5, amplitude=40):
 # %% [markdown]
 # At its preferred direction a neuron fires hardest, and its Fisher information is zero. A small
 # turn either way leaves its rate almost unchanged. It informs most low on the sides of its curve,
-# where the slope is steep and the count has little variance. Doubling the baseline about halves
-# that peak, because the extra spikes bring noise and no signal. Halving the amplitude cuts it to
-# about a quarter, because the slope is squared.
+# where the slope is steep and the count has little variance. Beyond 90° the curve is flat, and the
+# information drops to zero again. The figure's unit is per squared *radian*. A radian is 57.3°, so
+# the peak of 153 is $153 / 57.3^2 \approx 0.05$ per squared degree.
+#
+# Doubling the baseline about halves that peak, because the extra spikes bring noise and no signal.
+# Halving the amplitude cuts it to about a quarter, because the slope is squared.
 #
 # ### The same formula from the likelihood (optional, 15 minutes) <!-- optional: curvature -->
 #
@@ -1105,9 +1131,10 @@ def where_a_neuron_informs(baseline=5, amplitude=40):
 #
 # ### The decoders against the bound
 #
-# For each size of population we decode 400 random directions. We summarise the errors by their **root
-# mean square** (RMS): square them, average the squares, and take the square root. The matching
-# bound is the square root of the mean of $1/J$ around the circle.
+# How close do our decoders come to the bound? We take populations of 4 to 128 evenly spaced
+# neurons, and decode 400 random directions with each. We summarise the errors by their **root mean
+# square** (RMS): square them, average the squares, and take the square root. The matching bound is
+# the square root of the mean of $1/J$ around the circle.
 #
 # To save time, the next cell calls your ML decoder twice: first on every fifteenth candidate, and
 # then on all those near the winner. This almost always finds the same answer as trying all 360.
@@ -1171,10 +1198,11 @@ def more_neurons_less_error():
 # independent neurons, so error falls as $1/\sqrt N$, which is a straight line here. Sixteen broadly
 # tuned neurons already give the direction to about 5°.
 #
-# Maximum likelihood comes close to the bound without reaching it. Over many thousands of trials,
-# its RMS error is about 5–11% above the bound at these sizes. With only 400 trials each point is
-# uncertain by about 4%, so one can fall below the bound by chance. The population vector is
-# simpler, and less precise.
+# Maximum likelihood comes close to the bound without reaching it: the theorem sets a limit, and
+# does not promise that any decoder attains it. Over many thousands of trials, its RMS error is
+# about 5–11% above the bound at these sizes. With only 400 trials each point is uncertain by about
+# 4%, so one can lie outside that range, or even below the bound, by chance. The population vector
+# is simpler, and less precise.
 #
 # Real neurons are not independent. They share some of their noise, and shared noise that looks like
 # a change in the stimulus cannot be averaged away. Precision then levels off as $N$ grows (Zohary
@@ -1182,9 +1210,10 @@ def more_neurons_less_error():
 #
 # ## 10. Uneven preferences (20 minutes)
 #
-# Nor are real preferences evenly spaced. We keep 16 evenly spaced neurons, and add 16 more that
-# prefer directions within 45° of 0°. This time we plot the bias: the mean error, with its sign,
-# over 100 trials at each direction. The ticks along the bottom are the preferred directions.
+# So far the preferred directions have been evenly spaced, which real ones are not. We keep 16
+# evenly spaced neurons, and add 16 more that prefer directions within 45° of 0°. This time we plot
+# the bias: the mean error, with its sign, over 100 trials at each direction. The ticks along the
+# bottom are the preferred directions.
 
 
 # %%
@@ -1219,9 +1248,9 @@ def uneven_preferences():
 #
 # (a) Explain the sign of the population vector's bias at 90°, and why there is none at 0°.
 #
-# (b) A colleague speeds up the ML decoder by dropping the term $-\sum_i \lambda_i$, which is
-# $-\sum_i f_i(s)\,T$, from the log-likelihood. With 32 evenly spaced neurons it makes little
-# difference. Why? What will happen with this uneven population?
+# (b) The electrode that records the 16 extra neurons breaks, so their counts are now always 0.
+# Nobody notices, and both decoders still use all 32 neurons. For a reach at 90°, what happens to
+# the bias of each decoder, and why? Give the sign of any bias that you expect.
 
 # %% [markdown]
 # **Model answer.** (a) The vector gives every spike above baseline the same weight, however many neurons share a
@@ -1229,16 +1258,19 @@ def uneven_preferences():
 # of 90° balances them. They pull the estimate towards 0°, so the error is negative. At 0° the extra
 # neurons lie symmetrically about the truth, and their pulls cancel.
 #
-# (b) The term is minus the total number of spikes expected. With evenly spaced neurons that total is
-# almost the same at every direction, so it hardly moves the maximum. In the uneven population it is
-# much larger near 0°. The term charges those directions for the extra spikes they predict. Without it
-# the decoder favours them, and its estimates are pulled towards 0° too.
+# (b) The population vector loses its bias. A neuron with a count of 0 abstains, so only the 16 evenly
+# spaced neurons vote, and their votes balance about the truth.
+#
+# Maximum likelihood gains a positive bias. It takes the zeros as real silence, which is very
+# improbable at any direction where those neurons should fire hard. Each adds $-\lambda_i$ to the
+# log-likelihood, which penalises directions near 0° most. So the estimate is pushed away from 0°, to
+# beyond 90°. This decoder is only as good as its encoding model.
 #
 # **Rubric.**
 #
 # - 1 point: the extra neurons pull the vector towards 0°, which is a negative error at 90°; at 0° their pulls cancel by symmetry.
-# - 1 point: with even spacing the summed rate barely depends on direction, so the term barely moves the maximum.
-# - 1 point: with uneven spacing the summed rate is highest near 0°, so dropping it biases the estimates towards 0°.
+# - 1 point: the vector's bias vanishes, because the silent neurons abstain and the rest are evenly spaced.
+# - 1 point: maximum likelihood is pushed away from 0° (a positive bias), because it reads the silence as evidence against the directions that those neurons prefer.
 
 # %% [markdown]
 # ## 11. More spikes, more certainty (15 minutes)
@@ -1296,11 +1328,15 @@ def more_spikes_more_certainty():
 # **If the summed rate $\sum_i f_i(s)$ is the same for every stimulus,** the second term can go too.
 # Only then is the log-likelihood *linear* in the counts: it is just a weighted sum of them. Adding
 # two such log-likelihoods is the same as adding the counts first. So a third population could
-# combine the senses by *adding their spikes*, and whatever reads it need not know either gain.
+# combine the senses by *adding their spikes*, and its decoder need not know either gain.
 #
-# If the summed rate does depend on the stimulus, the added spikes are not enough. The reader must
-# also be told the total gain, the $T$ in the second term. We try both readers on both of our
-# populations of 32 neurons, and print the mode of each posterior.
+# If the summed rate does depend on the stimulus, the added spikes are not enough. The decoder must
+# also be told the total gain, the $T$ in the second term.
+#
+# We test this on a reach at 40°, giving each sense 32 neurons. Their preferences are first even,
+# and then uneven as in section 10. The cell prints the mode of three posteriors. The first is the
+# exact answer from Bayes' rule, with the posterior from sight as the prior for touch. The other two
+# come from the added spikes, with and without the total gain.
 
 
 # %%
@@ -1314,27 +1350,27 @@ def combining_two_senses():
         rates, added = direction_rates(GRID, preferred), sight + touch
         after_sight = beliefs(sight, preferred, strong, FLAT_PRIOR)[0]  # the prior for touch
         weighted_sum = np.sum(added * np.log(rates), axis=1)
-        readers = {
+        posteriors = {
             "Bayes' rule, one sense after the other": beliefs(touch, preferred, weak, after_sight),
             "added spikes and the total gain": beliefs(added, preferred, strong + weak, FLAT_PRIOR),
             "added spikes alone": posterior(weighted_sum[None, :], FLAT_PRIOR),
         }
         summed = rates.sum(axis=1)
         print(f"{name} preferences: the summed rate is {summed.min():.0f} to {summed.max():.0f} Hz")
-        for reader, belief in readers.items():
-            print(f"  {math.degrees(GRID[np.argmax(belief)]):3.0f}° from {reader}")
+        for method, belief in posteriors.items():
+            print(f"  {math.degrees(GRID[np.argmax(belief)]):3.0f}° from {method}")
 
 
 # %% [markdown]
-# With the total gain known, adding spikes agrees with Bayes' rule in both populations. Nothing had
-# to weigh the two senses: the more reliable one counts for more because it brings more spikes. The
-# spikes alone do about as well where the summed rate is nearly constant, and go wrong where it is
-# not.
+# With the total gain known, adding spikes agrees with Bayes' rule, whether the preferences are even
+# or not. Nothing had to weigh the two senses: the more reliable one counts for more because it
+# brings more spikes. The spikes alone do about as well where the summed rate is nearly constant,
+# and go wrong where it is not.
 #
 # ## 12. A population for duration (40 minutes)
 #
 # Some neurons are tuned to time itself. Cells in monkey medial premotor cortex prefer particular
-# intervals (Merchant et al., 2013), and brain imaging finds maps of preferred duration in human
+# durations (Merchant et al., 2013), and brain imaging finds maps of preferred duration in human
 # parietal and frontal cortex (Harvey et al., 2020).
 #
 # Let each neuron have a Gaussian (bell-shaped) tuning curve in the *logarithm* of the duration $d$,
@@ -1383,9 +1419,9 @@ def duration_tuning(
 
 # %% [markdown]
 # We space 40 preferred durations evenly in log time, from 0.1 s to 4 s, so that each is about 10%
-# longer than the last. All have the same $\sigma$. Spikes are counted for 0.5 s once the interval
-# is over, however long it was. Your ML decoder needs no change. It never knew that its stimuli were
-# directions.
+# longer than the last. All have the same $\sigma$. Spikes are counted for 0.5 s once the stimulus
+# is over, however long it lasted. Your ML decoder needs no change. It never knew that its stimuli
+# were directions.
 #
 # **Predict.** We decode 500 trials at each of six durations. At 0.5 s, the estimates have a
 # standard deviation (SD) of about 15 ms. What will it be at 2 s?
@@ -1429,7 +1465,8 @@ def webers_law_from_a_log_code():
 
 # %% [markdown]
 # The SD grows in proportion to the duration. Their ratio, the **coefficient of variation** (CV),
-# stays constant. People and animals time intervals in much this way. It is **Weber's law** for
+# stays constant. (Lesson 1 took the same ratio for the intervals between spikes. Here it describes
+# the estimates.) People and animals judge durations in much this way. It is **Weber's law** for
 # time, also called the *scalar property* (Gibbon, 1977).
 #
 # The left panel shows why the model obeys it. In seconds, short durations get many narrow curves
@@ -1473,7 +1510,9 @@ def webers_law_from_a_log_code():
 #
 # In section 4 you found the receptor's filter, the first stage of an LNP model. We never checked
 # the second stage, which turns drive into rate. We chose an exponential for our model neuron, but a
-# real one need not agree. Written question 4, below, asks you to find out.
+# real one need not agree. Written question 4, below, asks you to find out. Use the STA as the
+# filter. Scaling a filter only stretches the drive's axis, so you may give the drive in arbitrary
+# units.
 #
 # These pieces may be useful:
 #
@@ -1482,7 +1521,8 @@ def webers_law_from_a_log_code():
 # | `cell = receptor.load(2)` | the recording with the fast sound |
 # | `cell.stimulus`, `cell.counts()` | the sound level and the spike count, in 10,000 bins of 1 ms |
 # | `np.log(lnp_rate(stimulus, kernel, 1.0, 1.0))` | the drive in each bin, from your own function |
-# | `x[:100]`, `x[y > 0]` | the first 100 entries of `x`, and those where `y` is above 0 |
+# | `x[:100]`, `x[100:]` | the first 100 entries of `x`, and all the rest |
+# | `x[(y > 0) & (y <= 5)]` | the entries of `x` where `y` is above 0 and at most 5 (`and` fails on arrays) |
 # | `np.percentile(x, [25, 50, 75])` | the values that cut `x` into four equally large groups |
 # | `plt.plot(x, y, "o")`, `plt.errorbar(x, y, errors)` | a plot of points, and one with error bars |
 # | `plt.xlabel("...")`, `plt.ylabel("...")`, `plt.yscale("log")` | axis labels, and a logarithmic axis |

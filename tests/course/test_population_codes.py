@@ -215,6 +215,8 @@ def test_the_baseline_and_the_amplitude_scale_the_peak_of_information(lesson, mo
     def peak(**sliders):
         return moved(lesson.where_a_neuron_informs, **sliders).information.max()
 
+    assert peak() == pytest.approx(153, abs=0.5)
+    assert peak() * np.radians(1) ** 2 == pytest.approx(0.05, abs=0.005)
     assert peak(baseline=10) / peak() == pytest.approx(1 / 2, abs=0.02)
     assert peak(amplitude=20) / peak() == pytest.approx(1 / 4, abs=0.02)
 
@@ -280,6 +282,18 @@ def test_uneven_preferences_bias_only_the_population_vector(run):
     assert np.degrees(uneven.directions[[4, 8, 12]]) == pytest.approx([-90, 0, 90])
     assert vector[[4, 8, 12]] == pytest.approx([28, 0, -28], abs=1.5)
     assert np.abs(likelihood).max() < 2
+
+
+def test_a_broken_electrode_cures_the_vector_and_repels_maximum_likelihood(lesson):
+    preferred, truth = lesson.uneven_population(), np.full(2000, np.pi / 2)
+    counts = lesson.simulate(truth, preferred, lesson.WINDOW, np.random.default_rng(0))
+    counts[:, 16:] = 0
+    vector, likelihood = (
+        np.degrees(lesson.angular_error(estimates, truth)).mean()
+        for estimates in lesson.two_estimates(counts, preferred)
+    )
+    assert abs(vector) < 0.5
+    assert likelihood > 10
 
 
 def test_dropping_the_expected_count_harms_only_an_uneven_population(lesson, run):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from spikekit.saved.lesson import LessonFile
 
-FORMAT = 3  # each field that an earlier format lacks has a default
+FORMAT = 2  # each field that format 1 lacks has a default
 FILE_NAME = "assignment.json"
 REFERENCES_FILE = "references.json"  # beside the tests of an autograder, and never in a bundle
 FOLDER = Path(__file__).resolve().parent.parent  # the bundle

@@ -75,12 +75,10 @@ def build(assignments: tuple[str, ...], out: Path, recording: Path | None) -> No
     Example:
       spikecourse build 3 --out build
     """
-    from autograder.release.leaks import refuse_leaking_spikekit
     from autograder.release.publish import publish
     from autograder.release.release import build_release
 
     names = select(assignments)
-    refuse_leaking_spikekit()
     builds = each_lesson("Building", partial(build_release, out, recording), names)
     publish(out, {name: release for name, release in builds.items() if release})
     for name, release in builds.items():

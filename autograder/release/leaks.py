@@ -8,15 +8,17 @@ import keyword
 import re
 import textwrap
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from autograder.errors import UserError
 from autograder.release import answers
 from autograder.release.course import Unit
 from autograder.release.lesson import read_lesson
-from autograder.release.packing import SPIKEKIT
+from autograder.release.packing import SPIKEKIT, spikekit_for
 from autograder.release.sources import LESSONS, at, defined_at, files_under, lesson_names
 from autograder.release.versions import student_version
+from spikekit.checks.frozen import FrozenQuestion
 
 # The fewest tokens that count as a copy, and as a renamed copy: fewer occur in innocent code.
 BODY_TOKENS, PART_TOKENS = (6, 14), (12, 24)
@@ -48,6 +50,11 @@ def _words(text: str) -> Tokens:
 
 def _joined(tokens: Tokens) -> str:
     return f" {' '.join(token for token, _ in tokens)} "
+
+
+@functools.cache
+def _opening(passage: str) -> tuple[str, ...]:
+    return tuple(passage.split()[:2])
 
 
 @functools.cache
@@ -100,8 +107,10 @@ def refuse_leaks(text: str, origins: Sequence[str], secrets: Secrets | None = No
     for read, passages in (secrets or _secrets()).items():
         tokens = read(text)
         joined = _joined(tokens)
+        # Few passages even open like anything in the text, and a set says so at once.
+        pairs = set(pairwise(token for token, _ in tokens))
         for passage, what in passages.items():
-            if (start := joined.find(passage)) >= 0:
+            if _opening(passage) in pairs and (start := joined.find(passage)) >= 0:
                 origin = origins[tokens[joined.count(" ", 0, start)][1] - 1]
                 raise UserError(f"{origin}: students would see {what}; remove or reword it.")
 
@@ -136,9 +145,13 @@ def refuse_leaking_lesson(unit: Unit) -> None:
             refuse_leaks(hint.replace("\n", " "), [defined_at(mistake)])
 
 
-def refuse_leaking_spikekit() -> None:
-    for name, content in files_under(SPIKEKIT).items():
+def refuse_stray_files() -> None:
+    for name in files_under(SPIKEKIT):
         if not name.endswith(SHIPPED_SUFFIXES):
             kinds = ", ".join(SHIPPED_SUFFIXES)
             raise at(SPIKEKIT / name, 1, f"students would get this file; keep only {kinds} here.")
-        refuse_leaks_in_file(SPIKEKIT / name, content.decode(errors="ignore"))
+
+
+def refuse_leaking_spikekit(unit: Unit, tests: list[FrozenQuestion]) -> None:
+    for name, content in spikekit_for(unit.lesson.text, tests, str(SPIKEKIT)).items():
+        refuse_leaks_in_file(name, content.decode(errors="ignore"))

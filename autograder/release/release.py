@@ -17,6 +17,7 @@ def build_release(out: Path, recording: Path | None, name: str) -> tuple[str, Fi
     from autograder.release.versions import solution_version
 
     unit = load_unit(name, recording)
+    leaks.refuse_stray_files()
     leaks.refuse_leaking_lesson(unit)
     tests = freeze_unit(unit)
     autograder = autograder_zip.autograder_files(unit, tests)
@@ -24,6 +25,7 @@ def build_release(out: Path, recording: Path | None, name: str) -> tuple[str, Fi
     fingerprint = publish.digest(autograder | solution | _tools("autograder/release"))
     if publish.is_current(out / name, fingerprint):
         return None
+    leaks.refuse_leaking_spikekit(unit, tests)
     autograder_zip.verify(unit, tests)
     run = execute.run_solution(unit, ["png"])
     autograder |= autograder_zip.rubrics_file(unit, run)

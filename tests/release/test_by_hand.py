@@ -36,7 +36,9 @@ SHORTCUTS = [
     returning("importlib.import_module('math').comb(n, k)"),
     returning("eval('math.comb(n, k)')"),
     returning("next(map(math.comb, [n], [k]))"),
-    returning("helper(n, k)", "def helper(n, k):\n    from math import comb\n    return comb(n, k)"),
+    returning(
+        "helper(n, k)", "def helper(n, k):\n    from math import comb\n    return comb(n, k)"
+    ),
     returning("helper(n, k)", "c = math.comb\ndef helper(n, k):\n    return c(n, k)"),
     returning("helper(n, k)", "def helper(n, k, c=math.comb):\n    return c(n, k)"),
     returning("c(n, k)", "c = functools.cache(math.comb)"),
@@ -57,7 +59,8 @@ HONEST = [
     returning("comb(n, k) * math.factorial(0)", f"def comb(n, k):\n    return {OWN}"),
     returning("pairs(n)", "def pairs(n):\n    return math.comb(n, 2)"),
     returning("pairs(n)", "from math import comb\ndef pairs(n):\n    return comb(n, 2)"),
-    returning(OWN, "from math import comb") + "\nassert choose(6, 3) == comb(6, 3) == math.comb(6, 3)",
+    returning(OWN, "from math import comb")
+    + "\nassert choose(6, 3) == comb(6, 3) == math.comb(6, 3)",
     returning(f"{OWN} if n else math.comb(n, k) + comb(n, k)", "from math import comb"),
     returning(f"{OWN}  # not math.comb", "comb = 'math.comb'"),
     returning("round(1 / scipy.stats.hypergeom.pmf(k, n, k, k))"),

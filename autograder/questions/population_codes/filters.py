@@ -114,6 +114,13 @@ def exponent_clipped(
     return baseline * np.exp(np.clip(slope * drive, -10, 10))
 
 
+@lnp_rate.mistake("The filter's last entry has no effect. Where does your loop over lags stop?")
+def last_lag_left_out(
+    stimulus: np.ndarray, kernel: np.ndarray, baseline: float, slope: float
+) -> np.ndarray:
+    return reference.lnp_rate(stimulus, np.append(kernel[:-1], 0), baseline, slope)
+
+
 @lnp_rate.faults(
     centred="Your filter is centred on the present bin, so the neuron sees the future.",
     wrapped="The first bins see the end of the stimulus. What does a negative index do?",

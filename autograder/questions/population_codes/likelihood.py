@@ -48,8 +48,8 @@ poisson_log_likelihood = Question(
         ),
         Case(
             "a neuron is sure to stay silent only if its rate is exactly 0",
-            counts=[[0, 2], [1, 2]],
-            rates=[[0.0, 6.0], [4.0, 2.0], [1e-20, 8.0]],
+            counts=[[2, 0, 1], [2, 1, 1]],
+            rates=[[6.0, 0.0, 2.0], [2.0, 4.0, 2.0], [8.0, 1e-20, 2.0]],
             window=0.5,
         ),
         Case(
@@ -226,6 +226,17 @@ def tiny_rate_raised(counts: np.ndarray, rates: np.ndarray, window: float) -> np
 @poisson_log_likelihood.mistake(NUDGE_HINT)
 def zero_rate_barely_nudged(counts: np.ndarray, rates: np.ndarray, window: float) -> np.ndarray:
     return reference.poisson_log_likelihood(counts, rates + 1e-300 / window, window)
+
+
+@poisson_log_likelihood.mistake(
+    "A neuron with rate 0 wipes out the earlier neurons' sum. Add to it."
+)
+def total_overwritten(counts: np.ndarray, rates: np.ndarray, window: float) -> np.ndarray:
+    total = np.zeros((len(counts), len(rates)))
+    for fired, rate in zip(counts.T, rates.T, strict=True):
+        term = reference.poisson_log_likelihood(fired[:, None], rate[:, None], window)
+        total = np.where(rate == 0, 0, total) + term
+    return total
 
 
 @poisson_log_likelihood.faults(

@@ -121,7 +121,7 @@ def prior_nudged(log_likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
     return reference.posterior(log_likelihood, prior + 1e-12)
 
 
-@posterior.mistake("You shift each row by its mean. What is the mean of a row that holds -inf?")
+@posterior.mistake("The number that you shift a row by can be -inf. Which entry is always safe?")
 def shifted_by_mean(log_likelihood: np.ndarray, prior: np.ndarray) -> np.ndarray:
     weights = np.exp(log_likelihood - log_likelihood.mean(axis=1, keepdims=True)) * prior
     return weights / weights.sum(axis=1, keepdims=True)

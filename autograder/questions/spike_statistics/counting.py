@@ -109,6 +109,11 @@ def rounded_away(sequence: np.ndarray, b: float) -> float:
     return round(reference.sequence_probability(sequence, b), 15)
 
 
+@sequence_probability.mistake("This is the probability of the first bin. Is `return` in your loop?")
+def first_bin_only(sequence: np.ndarray, b: float) -> float:
+    return reference.sequence_probability(sequence[:1], b)
+
+
 @sequence_probability.variant
 def bin_by_bin(sequence: np.ndarray, b: float) -> float:
     probability = 1.0

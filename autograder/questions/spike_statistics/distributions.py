@@ -361,12 +361,6 @@ def positive_exponent(rates: np.ndarray, mean_rate: float, window: float) -> np.
     return np.exp((rates - mean_rate) ** 2 / (2 * variance)) / math.sqrt(2 * math.pi * variance)
 
 
-@gaussian_rate_density.mistake("The peak is right but the width is not. Bracket the denominator.")
-def unbracketed_variance(rates: np.ndarray, mean_rate: float, window: float) -> np.ndarray:
-    variance = mean_rate / window
-    return np.exp(-((rates - mean_rate) ** 2) / 2 * variance) / math.sqrt(2 * math.pi * variance)
-
-
 @gaussian_rate_density.mistake("Your values are 2π times too large. Bracket the denominator.")
 def unbracketed_scale(rates: np.ndarray, mean_rate: float, window: float) -> np.ndarray:
     return 2 * np.pi * bell(rates, mean_rate, mean_rate / window)
@@ -396,6 +390,7 @@ def capped_at_one(rates: np.ndarray, mean_rate: float, window: float) -> np.ndar
     sd_as_variance="You use the standard deviation where the variance belongs.",
     peak_of_one="Your curve peaks at 1. It is the area that should be 1.",
     no_two="The peak is right but the width is not. Check the exponent's 2.",
+    times_variance="Your exponent multiplies by the variance. Bracket its denominator.",
     outside_root="The factor in front divides by the variance. What should stand under its root?",
     fixed_height="The factor in front ignores the width. A wider curve must be lower.",
     sums_to_one="You rescale the values to sum to 1. A density has an area of 1 instead.",
@@ -403,7 +398,8 @@ def capped_at_one(rates: np.ndarray, mean_rate: float, window: float) -> np.ndar
 def faulty_bell(rates: np.ndarray, mean_rate: float, window: float, has: Any) -> np.ndarray:
     variance = mean_rate * (1 if has.no_window else window if has.of_count else 1 / window)
     variance **= 2 if has.variance_as_sd else 0.5 if has.sd_as_variance else 1
-    curve = np.exp(-((rates - mean_rate) ** 2) / variance / (1 if has.no_two else 2))
+    below = 1 / variance if has.times_variance else variance
+    curve = np.exp(-((rates - mean_rate) ** 2) / below / (1 if has.no_two else 2))
     width = variance if has.outside_root else 1 if has.fixed_height else math.sqrt(variance)
     if has.sums_to_one:
         return curve / curve.sum()

@@ -90,7 +90,7 @@ def _advice(got: np.ndarray, expected: np.ndarray) -> str:
     if got.ndim > 1 and got.squeeze().shape == expected.squeeze().shape[::-1]:
         return "The axes are the other way round."
     if got.ndim < expected.ndim:
-        return "Are values merged that should stay apart, as by a sum with no `axis`?"
+        return "Are values merged that should stay apart, as by a sum or mean with no `axis`?"
     if got.ndim > expected.ndim:
         return "Which values have yet to be combined into one?"
     return "Check the length of each loop and slice, and the axis of each sum."

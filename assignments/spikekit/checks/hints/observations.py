@@ -118,9 +118,12 @@ def broken_property(samples: list[Sample], is_whole: bool) -> str:
     if always(lambda _, right: right >= 0) and not always(lambda got, _: got > -1e-9):
         return "You return a negative value, where none should be. Check each sign and difference."
     if always(lambda _, right: abs(right - 0.5) <= 0.5) and not always(lambda got, _: got <= 2):
-        return "The right values lie between 0 and 1, and yours go well beyond. Check their scale."
+        return "In these cases the right values lie between 0 and 1, and yours go well beyond."
     if sum((right < 0).sum() for _, right, _ in samples) > 2 and always(lambda got, _: got >= 0):
         return "Your values are never negative, though some should be."
+    longer = [(got, right) for got, right, _ in samples if right.ndim and len(right) > 1]
+    if len(longer) > 1 and all(_only_first_agrees(*pair) for pair in longer):
+        return "Only your first entry is right. Is `return` inside a loop, or a total not reset?"
     variety = sum(len(np.unique(right.round(9))) - 1 for _, right, _ in samples)
     if variety < 3 or not always(lambda got, right: not _agree(got, right) or not right.any()):
         return ""  # a pattern in so few wrong values could be chance
@@ -137,6 +140,10 @@ def broken_property(samples: list[Sample], is_whole: bool) -> str:
 
 def is_close(sample: Sample) -> bool:
     return _agree(sample.got, sample.right, 0.02)
+
+
+def _only_first_agrees(got: Array, right: Array) -> bool:
+    return right[0].any() and _agree(got[0], right[0]) and not any(map(_agree, got[1:], right[1:]))
 
 
 def _agree(got: Any, target: Any, rtol: float = 1e-6) -> bool:

@@ -19,8 +19,8 @@
 # products and gradients are explained here. You need no code from earlier lessons. All the data in
 # this lesson are simulated, so we can check each result against the truth.
 #
-# **Time.** We estimate five hours, with the minutes given in each heading. The end of section 6 is
-# a good place to break off.
+# **Time.** We estimate five and a half hours, with the minutes given in each heading. The end of
+# section 6 is a good place to break off.
 #
 # The advanced section 9 adds half an hour. Its written question carries points unless your
 # instructor says otherwise. <!-- optional: convergence -->
@@ -57,7 +57,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import scipy
 
-from spikekit import Slider, experiment, figure, with_progress
+from spikekit import Slider, figure, with_progress
 from spikekit.plots import information as plots
 
 # How often each of eight duration categories occurs, from the shortest to the longest.
@@ -151,15 +151,16 @@ def entropy_of_coins_and_worlds():
 # %% [markdown]
 # A coin is hardest to guess when it is fair, and even a 9-to-1 coin keeps 0.47 of its bit. In
 # general, $K$ outcomes have at most $\log_2 K$ bits, and reach that only when all are equally
-# likely. The uniform world has the 3 bits that we counted. The skewed world has 2.38, so knowing
-# its habits saves you 0.62 bits before you hear anything.
+# likely. The uniform world has the 3 bits that we counted. The skewed world has 2.38, because you
+# can already guess that the tone will be short. Knowing the probabilities saves you 0.62 bits
+# before you hear anything.
 #
 # ## 2. Noise entropy: how much of the variability is useless? (20 minutes)
 #
 # Now let a neuron answer each stimulus with a response $x$, at one of a few **levels**. Think of
-# level 0 as almost silent, and the top level as firing flat out. The neuron is noisy, so we
-# describe it by a table of **likelihoods** $p(x \mid s)$: the probability of each level, given each
-# stimulus. The table has a row for each stimulus, and each row sums to 1.
+# level 0 as almost silent, and the top level as firing as fast as the neuron can. The neuron is
+# noisy, so we describe it by a table of **likelihoods** $p(x \mid s)$: the probability of each
+# level, given each stimulus. The table has a row for each stimulus, and each row sums to 1.
 #
 # The entropy of one row says how much the response varies while that stimulus stays the same. The
 # average over stimuli is the **noise entropy**:
@@ -208,7 +209,9 @@ def noise_entropy(prior: np.ndarray, likelihood: np.ndarray) -> float:
 
 # %% [markdown]
 # Our neuron has six levels, and its typical level rises with the duration. The noise spreads each
-# row over the neighbouring levels, in a bell shape whose width is 0.9 levels.
+# row over the neighbouring levels, in a bell shape whose width (its standard deviation) is 0.9
+# levels. The figure draws this table with its first row at the bottom, so that duration increases
+# upwards.
 #
 # The figure also shows $p(x)$, how often each level occurs over all trials. To get it, multiply
 # each row by its prior and add up the rows, which Python writes as `prior @ table`. The entropy of
@@ -224,7 +227,9 @@ def bell(distance):
 
 def noisy_neuron(width):
     """The (8 stimuli, 6 levels) table of p(x | s)."""
-    heights = bell(np.subtract.outer(np.linspace(0, 5, 8), np.arange(6)) / width)
+    typical = np.linspace(0, 5, 8)  # the typical level for each stimulus
+    # np.subtract.outer makes a table: each typical level minus each of the six levels.
+    heights = bell(np.subtract.outer(typical, np.arange(6)) / width)
     return heights / heights.sum(axis=1, keepdims=True)
 
 
@@ -280,18 +285,18 @@ def a_noisy_neuron():
 # | $p(x)$ | 0.875 | 0.125 | 1 |
 #
 # For the pair (long, high), the ratio is $0.125 / (0.25 \times 0.125) = 4$, so its term is
-# $0.125 \times 2 = 0.25$. The pair (short, low) adds 0.145, (long, low) adds $-0.101$, and the
+# $0.125 \times 2 = 0.25$. The pair (short, low) adds 0.1445, (long, low) adds $-0.1009$, and the
 # empty pair adds nothing. The total is 0.294 bits. The first formula agrees: the bottom row has an
 # entropy of 0.544 bits, and the noise took 0.25 of them.
 #
 # **Predict.** We make our six-level neuron much noisier. What happens in the skewed world?
 #
-# - **A.** Its response entropy and its information both fall.
-#   > The information falls. But noise scatters the responses over more levels, which makes them harder to guess.
-# - **B.** Both rise.
-#   > The responses do become more varied, but the added variety has nothing to do with the stimulus.
-# - **C (right).** Its response entropy rises, and its information falls.
+# - **A (right).** Its response entropy rises, and its information falls.
 #   > Noise adds a little to the response entropy and much more to the noise entropy, so the gap between them closes.
+# - **B.** Its response entropy falls, and its information falls.
+#   > The information falls. But noise scatters the responses over more levels, which makes them harder to guess.
+# - **C.** Its response entropy rises, and its information rises.
+#   > The responses do become more varied, but the added variety has nothing to do with the stimulus.
 
 # %% [markdown]
 # Build the information from whichever formula you like.
@@ -371,7 +376,11 @@ def information_against_noise(width=0.9, world="skewed"):
 #
 # ## 4. Information as a change of belief (35 minutes)
 #
-# Before the response, your belief about the stimulus is the prior. Afterwards it is the posterior.
+# Before the response, your belief about the stimulus is the prior. Afterwards it is the posterior,
+# $p(s \mid x) = p(s, x) / p(x)$: one column of the joint table, divided by its total. For the small
+# neuron, the column for "low" holds 0.75 and 0.125. That response moves your belief in a short tone
+# from 0.75 to $0.75 / 0.875 = 0.86$.
+#
 # The **Kullback–Leibler (KL) divergence** measures how far a belief has moved, from old
 # probabilities $p$ to new ones $q$:
 #
@@ -387,8 +396,10 @@ def information_against_noise(width=0.9, world="skewed"):
 # $D = 0.75 \times 0.585 + 0.25 \times (-1) = 0.189$ bits. Moving back, from $q$ to $p$, gives 0.208
 # bits. The order matters, which is why $D$ is not called a distance.
 #
-# Build the divergence from the formula. Only an exact 0 rules an outcome out. A tiny probability is
-# still a possibility, so do not round it, and do not add anything to it.
+# Build the divergence from the formula. If $q$ allows an outcome that $p$ had ruled out, the ratio
+# has a 0 underneath and the divergence is infinite, which NumPy writes `np.inf`. Only an exact 0
+# rules an outcome out. A tiny probability is still a possibility, so do not round it, and do not
+# add anything to it.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -491,7 +502,7 @@ def three_views_of_information():
 #   > The true table gives 0. But 100 trials never fill its 48 entries in exactly the true proportions.
 # - **B.** Values scattered on both sides of 0, which average to 0.
 #   > Many errors do cancel like this. But no table has negative information, so these errors cannot.
-# - **C (right).** Values above 0, which average about a quarter of a bit.
+# - **C (right).** Values above 0, which average about 0.3 bits.
 #   > Chance makes some pairs too common and others too rare, and the formula takes both for signs of dependence.
 
 # %% [markdown]
@@ -505,6 +516,7 @@ def simulate_pairs(neuron, n_trials, rng):
     """The category and the response level on each trial, for the "hearing" or "deaf" neuron."""
     table = {"hearing": noisy_neuron(NOISE_WIDTH), "deaf": np.full((8, 6), 1 / 6)}[neuron]
     joint = np.diag(SKEWED_WORLD) @ table
+    # Draw one entry of the joint table for each trial, and return its row and its column.
     entries = rng.choice(joint.size, n_trials, p=joint.ravel())
     return np.unravel_index(entries, joint.shape)
 
@@ -512,7 +524,7 @@ def simulate_pairs(neuron, n_trials, rng):
 def count_pairs(categories, levels):
     """The number of trials with each category (row) and level (column). Both count from 0."""
     tallies = np.zeros((np.max(categories) + 1, np.max(levels) + 1), dtype=int)
-    np.add.at(tallies, (categories, levels), 1)
+    np.add.at(tallies, (categories, levels), 1)  # adds 1 to the entry of each trial
     return tallies
 
 
@@ -546,10 +558,10 @@ def information_from_few_trials():
 
 
 # %% [markdown]
-# Look at the rare categories in the table on the left. Each occurred only a few times, so it seems
-# to favour a few levels, purely by chance. The formula takes this for tuning. With 100 trials, a
-# neuron that hears nothing is credited with about 0.27 bits, and with 30 trials it seems to tell as
-# much as the hearing neuron really does.
+# Look at the rare categories, in the top rows of the table on the left. Each occurred only a few
+# times, so it seems to favour a few levels, purely by chance. The formula takes this for a real
+# link between stimulus and response. With 100 trials, a neuron that hears nothing is credited with
+# about 0.27 bits, and with 30 trials it seems to tell as much as the hearing neuron really does.
 #
 # An error that does not average away over repeated experiments is a **bias**. Counted information
 # is biased upwards, for the hearing neuron too. The bias shrinks as the trials fill the table: once
@@ -584,15 +596,15 @@ def shuffling_the_responses(n_trials=100, neuron="hearing"):
 
 # %% [markdown]
 # The deaf neuron's value lies among its shuffles, so we would rightly claim nothing for it. With 30
-# trials it is near their upper edge, as will sometimes happen by chance. With 100 trials, the
-# hearing neuron's lies beyond all 200, so chance is a poor explanation. Lesson 5 turns this
-# comparison into a statistical test.
+# trials it is near their upper edge, as will sometimes happen by chance. The hearing neuron's lies
+# beyond all 200 from 30 trials on, and far beyond them by 100, so chance is a poor explanation.
+# Lesson 5 turns this comparison into a statistical test.
 #
 # Subtracting the mean of the shuffles removes the deaf neuron's bias, but it is only a rough
-# correction. For the hearing neuron it takes away too much: over many experiments of 100 trials,
-# the counted information averages about 0.8 bits and the corrected value about 0.57, on either side
-# of the true 0.66. When you read a number of bits in a paper, ask how many trials filled how large
-# a table, and what a shuffle gave.
+# correction. For the hearing neuron it takes away too much. Our one experiment of 100 trials is
+# left with 0.48 bits. Over many such experiments, the counted information averages about 0.8 bits
+# and the corrected value about 0.57, on either side of the true 0.66. When you read a number of
+# bits in a paper, ask how many trials filled how large a table, and what a shuffle gave.
 #
 # ## 6. The best tuning curve for one neuron (45 minutes)
 #
@@ -614,8 +626,9 @@ def shuffling_the_responses(n_trials=100, neuron="hearing"):
 # in the fly's eye follow their cumulative distribution closely.
 #
 # We estimate $F$ from $N$ trials by ranking them. Ties need care, since a tuning curve must give
-# equal responses to equal stimuli. We give each tied group the middle of the range that it covers,
-# its **midrank**. For trial $i$,
+# equal responses to equal stimuli. Line up the trials from shortest to longest. If a tied group
+# fills the line from halfway to the end, we give all its trials the middle of that stretch, 0.75.
+# This is their **midrank**. For trial $i$,
 #
 # $$u_i = \frac{\#\{j : s_j < s_i\} + \tfrac12\, \#\{j : s_j = s_i\}}{N}.$$
 #
@@ -690,10 +703,13 @@ def draw_durations(n_trials, rng):
 
 def to_levels(responses, n_levels=N_LEVELS):
     """Responses between 0 and 1, as whole levels from 0 to n_levels - 1."""
+    if np.min(responses) < 0 or np.max(responses) > 1:
+        raise ValueError("to_levels needs responses between 0 and 1. Put yours on that scale.")
     return np.digitize(responses, np.arange(1, n_levels) / n_levels)
 
 
 def level_use(levels):
+    """The fraction of trials at each level."""
     return np.bincount(levels, minlength=N_LEVELS) / len(levels)
 
 
@@ -740,15 +756,21 @@ def two_tuning_curves():
 
 
 # %%
-@experiment
+@figure(
+    alt="The fraction of trials at each of eight levels. Midranks use the levels unevenly, and "
+    "broken ties use them all equally."
+)
 def two_ways_with_ties():
     categories = np.repeat(np.arange(8), np.rint(1000 * SKEWED_WORLD).astype(int))
     jitter = np.random.default_rng(0).uniform(0, 0.01, len(categories))
     print(f"stimulus entropy {entropy(SKEWED_WORLD):.2f} bits")
+    use = {}
     for name, seen in {"midranks": categories, "ties broken": categories + jitter}.items():
         levels = to_levels(equalise(seen.astype(float)))
-        total, told = entropy(level_use(levels)), counted_information(categories, levels)
+        use[name] = level_use(levels)
+        total, told = entropy(use[name]), counted_information(categories, levels)
         print(f"{name:12} response entropy {total:.2f} bits, information {told:.2f} bits")
+    plots.ties(use)
 
 
 # %% [markdown]
@@ -758,8 +780,9 @@ def two_ways_with_ties():
 # ### Written question 2 (2 points)
 #
 # When ties are broken, what are the other 1.21 bits of the response entropy, and where do they come
-# from? Midranks also fall short of 2.38 bits. Say why, and describe a code with eight levels that
-# does better in this world.
+# from? Midranks also fall short of 2.38 bits. Say why (it helps to compare the figure with the
+# probabilities in `SKEWED_WORLD`), and describe a code with eight levels that does better in this
+# world.
 
 # %% [markdown]
 # **Model answer.** They are noise entropy: $3 - 1.79 = 1.21$ bits. One category is scattered over several levels by the jitter, which
@@ -776,7 +799,7 @@ def two_ways_with_ties():
 # - 1 point: says that midranks put several rare categories on one level, and proposes a one-to-one code.
 
 # %% [markdown]
-# ## 7. Sparse codes: few neurons active at a time (40 minutes)
+# ## 7. Sparse codes: few neurons active at a time (55 minutes)
 #
 # A population of neurons can save spikes in another way. Think of a **signal** $\mathbf y$, such as
 # the brightness along a line across an image. It is a list of numbers, called **samples**, one for
@@ -845,10 +868,10 @@ def dictionary_and_signal():
 # $$C(\mathbf v) = \tfrac12 \lVert \mathbf y - \Phi \mathbf v \rVert^2 + \lambda \lVert \mathbf v \rVert_1 .$$
 #
 # The difference $\mathbf y - \Phi \mathbf v$ is the **residual**, the part of the signal that is
-# left unexplained. Double bars mean length, so the first term is half the sum of the squared
-# residuals. We call it the **misfit**. With a small 1, the bars mean the sum of the absolute
-# values, so $\lVert \mathbf v \rVert_1$ is the total activity. Statisticians call this problem the
-# **lasso** (Tibshirani, 1996).
+# left unexplained. Double bars stand for a **norm**, a measure of a vector's size. Plain ones mean
+# its length, so the first term is half the sum of the squared residuals. We call it the **misfit**.
+# With a small 1 below, the bars mean the sum of the absolute values, so $\lVert \mathbf v \rVert_1$
+# is the total activity. Statisticians call this problem the **lasso** (Tibshirani, 1996).
 #
 # **Worked example.** With the three atoms above, let $\mathbf y = (3, 2)$, $\mathbf v = (1, -1, 1)$
 # and $\lambda = 0.5$. The reconstruction is $(2, 0)$, so the residual is $(1, 2)$ and the misfit is
@@ -892,11 +915,15 @@ def sparse_cost(
 # ### Why this cost gives exact zeros
 #
 # Start with the smallest case: a signal that is one number $z$, one atom equal to 1, and a penalty
-# $\theta$. The cost of a weight $v$ is $\tfrac12 (z - v)^2 + \theta \lvert v \rvert$. The first
-# small step of $v$ towards $z$ saves misfit at a rate of $\lvert z \rvert$, and is charged at a
-# rate of $\theta$. So it pays to be active only if $\lvert z \rvert > \theta$. Even then, it pays
-# to go on only until the residual is down to $\theta$. The best weight is the **soft threshold** of
-# $z$:
+# $\theta$. The cost of a weight $v$ is $\tfrac12 (z - v)^2 + \theta \lvert v \rvert$. (We use new
+# letters because section 8 will put other numbers in their place.)
+#
+# Try $\theta = 1$ and $z = 2.5$. Raising $v$ from 0 to 0.1 saves about 0.25 of misfit and adds 0.1
+# of penalty, so it is worth doing. With $z = 0.6$, it saves only about 0.06, and the weight is
+# better left at 0. In general, a small move towards $z$ saves its size times the residual, and
+# costs its size times $\theta$. So the weight should leave zero only if $\lvert z \rvert > \theta$,
+# and should stop when the residual is down to $\theta$. The best weight is the **soft threshold**
+# of $z$:
 #
 # $$S_\theta(z) = \begin{cases} z - \theta & \text{if } z > \theta, \\ 0 & \text{if } \lvert z \rvert \le \theta, \\ z + \theta & \text{if } z < -\theta. \end{cases}$$
 #
@@ -972,10 +999,13 @@ def one_weight_at_a_time():
 # **How long a step?** Too short a step wastes time, and too long a step overshoots the bottom. The
 # safe size depends on how strongly the weights affect the reconstruction. Think of $\Phi$ as an
 # amplifier that takes in weights and gives out a signal. It amplifies some combinations of weights
-# strongly, as when overlapping atoms add up, and others hardly at all. Its **singular values** are
-# these amplification factors, one for each of a set of basic combinations. The largest, written
-# $\lVert \Phi \rVert_2$, is the most that $\Phi$ can multiply the length of any vector by. With a
-# **step size** of $\eta = 1 / \lVert \Phi \rVert_2^2$, the cost never rises.
+# strongly, as when overlapping atoms add up, and others hardly at all. Its **singular values** list
+# these amplification factors, from the strongest to the weakest.
+#
+# We need only the largest, which is the most that $\Phi$ can multiply the length of any vector by.
+# It is written $\lVert \Phi \rVert_2$, where the lower 2 is only a label, and
+# `np.linalg.norm(dictionary, 2)` computes it. A safe **step size** is one over its square,
+# $\eta = 1 / \lVert \Phi \rVert_2^2$. With that step, the cost never rises.
 #
 # **The algorithm.** The *iterative shrinkage-thresholding algorithm*, or **ISTA** (Daubechies,
 # Defrise and De Mol, 2004), starts with every weight at zero. Each step has two moves. It goes
@@ -994,8 +1024,8 @@ def one_weight_at_a_time():
 #
 # <details><summary>Hint 1</summary>
 #
-# Before the loop, find the step size and make one zero for each atom. `np.linalg.norm(matrix, 2)`
-# is a matrix's largest singular value. Without the `2` it gives something else.
+# Before the loop, find the step size and make one zero for each atom. The atoms are the columns, so
+# there are `dictionary.shape[1]` of them. `len(dictionary)` counts the rows.
 #
 # </details>
 #
@@ -1076,7 +1106,8 @@ def walking_downhill(n_steps=10, penalty=0.3):
 # misfit and charges no penalty. Of all the best fits, it takes the one with the shortest vector of
 # weights. It will use even the combinations of weights that $\Phi$ hardly amplifies, and those need
 # huge weights to have any effect. So we also try **truncated** least squares, which ignores a
-# combination if its singular value is under a thousandth of the largest. That keeps 34 of the 64.
+# combination if its singular value is under a thousandth of the largest. Our dictionary has 64
+# singular values, and 34 of them are large enough to keep.
 #
 # **Predict.** All three methods see only the noisy signal. Whose reconstruction will be closest to
 # the *clean* one?
@@ -1106,6 +1137,7 @@ def n_active(weights):
 )
 def dense_and_sparse_codes():
     atoms, clean, noisy = sparse_problem(seed=4)
+    # np.linalg.pinv gives the matrix that turns a signal into its least-squares weights.
     codes = {
         "least squares": np.linalg.pinv(atoms) @ noisy,
         "truncated": np.linalg.pinv(atoms, rtol=1e-3) @ noisy,
@@ -1175,14 +1207,15 @@ def convergence_of_ista():
 # %% [markdown]
 # After 1000 steps the cost is only 1.2% above its minimum, and it is tempting to call that
 # finished. But one weight is still out by 0.66, and nine neurons are active where the minimum has
-# five. Even the minimum does not pick out exactly the three true atoms.
+# five. The right-hand panel shows where: ISTA spreads the wide bump over four active atoms. Even
+# the minimum uses two for it, although the signal was made with atom 90 alone.
 #
 # Check convergence in the quantity that you mean to interpret. Here the weights need tens of
 # thousands of steps. A variant called FISTA, which carries some speed from each step into the next,
 # usually needs far fewer (Beck and Teboulle, 2009).
 #
-# The last printed line is a **cosine**, the match between two atoms of length 1. It is 1 if they
-# are identical, and 0 if they do not overlap.
+# The last printed line is a **cosine**, the match between two atoms of length 1, here two
+# neighbouring wide bumps. It is 1 if they are identical, and 0 if they do not overlap.
 #
 # ### Written question 3 (2 points)
 #
@@ -1205,7 +1238,7 @@ def convergence_of_ista():
 # - 1 point: trusts the reconstruction or the rough locations, but not the number or identity of active atoms.
 
 # %% [markdown]
-# ## 10. Your own analysis (30 minutes)
+# ## 10. Your own analysis (45 minutes)
 #
 # A real response does not come in levels. The experimenter measures something like a firing rate,
 # and must decide how finely to divide it. The next cell simulates such an experiment, with 400
@@ -1221,10 +1254,10 @@ def rate_experiment():
 
 
 # %% [markdown]
-# A colleague divides the rates into 200 levels, and counts more than 2 bits. "The finer I measure,
-# the more I find," they say, "so tiny differences in this neuron's rate carry information." **Are
-# they right?** This time nobody has written the analysis for you, and there is more than one good
-# way to do it. A person will mark it.
+# A colleague divides the rates into 200 equally used levels, and counts 2.3 bits. "The finer I
+# measure, the more I find," they say, "so tiny differences in this neuron's rate carry
+# information." **Are they right?** This time nobody has written the analysis for you, and there is
+# more than one good way to do it. A person will mark it.
 #
 # You can use any function in this lesson, and these:
 #
@@ -1263,7 +1296,9 @@ def rate_experiment():
 from spikekit import figure
 
 
-@figure(alt="Information against the number of levels. The counted information rises all the way, and so does that of shuffled data. Their difference peaks near 0.9 bits at about eight levels, and then falls.")
+@figure(
+    alt="Information against the number of levels. The counted information rises all the way, and so does that of shuffled data. Their difference peaks near 0.9 bits at about eight levels, and then falls."
+)
 def model_analysis_4():
     categories, rates = rate_experiment()
     responses = equalise(rates)
@@ -1285,6 +1320,7 @@ def model_analysis_4():
     plt.xlabel("number of levels")
     plt.ylabel("information (bits)")
     plt.legend()
+
 
 # %% [markdown]
 # **Model answer.** The data do not support the claim. The counted information does keep rising, but beyond about eight levels the

@@ -62,6 +62,9 @@ def test_the_worked_examples_of_information(lesson):
     assert lesson.noise_entropy(prior, likelihood) == 0.25
     assert lesson.entropy(prior @ likelihood) == approx(0.544, abs=5e-4)
     assert lesson.mutual_information(np.diag(prior) @ likelihood) == approx(0.294, abs=5e-4)
+    terms = [0.75 * math.log2(1 / 0.875), 0.125 * math.log2(0.5 / 0.875), 0.25]
+    assert terms[:2] == approx([0.1445, -0.1009], abs=5e-5)
+    assert lesson.mutual_information(np.diag(prior) @ likelihood) == approx(sum(terms))
     even = np.array([0.5, 0.5])
     assert lesson.kl_divergence(prior, even) == approx(0.189, abs=5e-4)
     assert lesson.kl_divergence(even, prior) == approx(0.208, abs=5e-4)
@@ -72,6 +75,9 @@ def test_the_worked_examples_of_sparse_codes(lesson):
     atoms = np.array([[1.0, 0, 1], [0, 1, 1]])
     assert lesson.sparse_cost(atoms, np.array([3, 2]), np.array([1, -1, 1]), 0.5) == 4
     assert lesson.soft_threshold(np.array([2.5, 0.6, -2]), 1).tolist() == [1.5, 0, -1]
+    for z, saving in {2.5: 0.25, 0.6: 0.06}.items():
+        before, after = (lesson.sparse_cost(np.eye(1), np.r_[z], np.r_[v], 0) for v in (0, 0.1))
+        assert before - after == approx(saving, abs=0.006)
     for n_steps, weights in {1: [1.75, 0.5], 2: [1.75, 0.875]}.items():
         assert lesson.ista(np.diag([2.0, 1.0]), np.array([4, 3]), 1, n_steps) == approx(weights)
 
@@ -145,6 +151,8 @@ def test_only_the_hearing_neuron_stands_clear_of_its_shuffles(lesson, explore, n
         )
         assert (counted > max(shuffled)) == (neuron == "hearing" and n_trials > 20)
         assert max(counted, *shuffled) < 1.6  # the end of the figure's axis
+        if (neuron, n_trials) == ("hearing", 100):
+            assert counted - np.mean(shuffled) == approx(0.48, abs=0.005)
         if (neuron, n_trials) == ("deaf", 30):
             assert counted > np.percentile(shuffled, 90)
 
@@ -181,6 +189,17 @@ def test_breaking_ties_adds_entropy_and_loses_information(run, lesson):
     levels = lesson.to_levels(lesson.equalise(categories))
     assert set(categories[levels == 7]) == {4, 5, 6, 7}
     assert len(set(levels)) == 5
+    use = run.plotted["two_ways_with_ties"].use
+    assert use["midranks"] == approx([0, 0.4, 0, 0, 0.25, 0.12, 0.08, 0.15])
+    assert use["ties broken"] == approx(np.full(8, 1 / 8))
+
+
+def test_unscaled_rates_are_refused_and_not_put_on_one_level(lesson):
+    _, rates = lesson.rate_experiment()
+    for unscaled in (rates, [-0.5, 0.5]):
+        with pytest.raises(ValueError, match="between 0 and 1"):
+            lesson.to_levels(unscaled, 200)
+    assert lesson.to_levels([0, 0.5, 1], 4).tolist() == [0, 2, 3]
 
 
 def test_the_marked_weights_are_at_the_bottom_of_their_curves(lesson, plotted):
@@ -257,6 +276,7 @@ def test_the_cost_settles_long_before_the_weights(lesson, plotted):
     assert found.excess[-1] == approx(1.2, abs=0.05)
     assert found.errors[-1] == approx(0.66, abs=0.005)
     assert [lesson.n_active(code) for code in (found.last, found.best)] == [9, 5]
+    assert [lesson.n_active(code[86:]) for code in (found.last, found.best)] == [4, 2]
     assert math.dist(atoms @ found.last, atoms @ found.best) < 0.1
 
 
@@ -273,7 +293,7 @@ def test_three_thousand_steps_are_still_too_few(lesson, plotted):
 def test_finer_levels_add_only_bias_in_the_model_analysis(run, lesson):
     rows = [line.replace(",", "").split() for line in run.printed["model_analysis_4"].splitlines()]
     levels, counted, shuffled = np.array([(row[0], row[3], row[5]) for row in rows], float).T
-    assert np.all(np.diff(counted) > 0) and counted[-1] > 2
+    assert np.all(np.diff(counted) > 0) and counted[-1] == approx(2.3, abs=0.05)
     assert (levels[2], counted[2], shuffled[2]) == (8, 1.02, 0.10)
     assert np.all(np.diff(counted - shuffled)[2:] < 0)
     densities = scipy.stats.norm.pdf(np.linspace(-20, 90, 2000), 20 + 4 * np.c_[:8], 5)

@@ -137,6 +137,15 @@ def equalisation(
     shares.legend(loc="upper right")
 
 
+def ties(use: dict[str, np.ndarray]) -> None:
+    ax = panels()
+    styles = [(-0.2, BLUE, ""), (0.2, ORANGE, "///")]
+    for (name, shares), (shift, colour, hatch) in zip(use.items(), styles, strict=True):
+        ax.bar(np.arange(len(shares)) + shift, shares, 0.4, color=colour, hatch=hatch, label=name)
+    ax.set(xlabel=LEVEL, ylabel="fraction of trials", title="Use of each level in the skewed world")
+    ax.legend(loc="upper right")
+
+
 def dictionary_and_signal(dictionary: np.ndarray, clean: np.ndarray, noisy: np.ndarray) -> None:
     atoms, signal = panels(2)
     image = atoms.imshow(dictionary, aspect="auto")

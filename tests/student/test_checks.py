@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from spikekit.notebook.progress import progress_cards
+from spikekit.saved.pictures import Pictures
+from spikekit.saved.written import WrittenAnswers
 from tests.student.kernels import NATS, Kernel, code_of
 from tests.support import saved
 
@@ -53,6 +56,20 @@ def test_what_has_not_been_run_is_told_from_what_is_blank(kernel):
     assert "entropy: not run yet" in kernel.run("del entropy", "grader.check('entropy')")
     said = kernel.run(NATS, "del np", "grader.check('entropy')")
     assert "The cell that defines `np` has not been run" in said
+
+
+def test_a_syntax_error_is_not_hidden_by_the_definition_before_it(kernel, release):
+    broken = "def entropy(p):\n    lambda = 1"
+    said = kernel.run(release.right["entropy"], broken, "grader.check('entropy')")
+    assert said.startswith("entropy: its cell did not run") and "lambda = 1" in said
+    assert "entropy: passed" in kernel.run(release.right["entropy"], "grader.check('entropy')")
+
+
+def test_code_is_not_counted_as_words(release):
+    assignment = release.autograder.assignment
+    texts = {question.number: "```python\nx = 1\n```" for question in assignment.written}
+    cards = progress_cards(assignment, [], WrittenAnswers(Pictures({}), texts))
+    assert "code, 0 words" in cards[-1].headline
 
 
 def test_an_endless_loop_is_stopped_once(kernel):

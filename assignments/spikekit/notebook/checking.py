@@ -12,8 +12,9 @@ from spikekit.checks.calls.asking import OutOfTime
 from spikekit.checks.calls.codec import Json
 from spikekit.checks.grading import name_causes
 from spikekit.checks.otter_cases import REQUEST, Request
-from spikekit.checks.results import QuestionResult
+from spikekit.checks.results import CaseResult, QuestionResult
 from spikekit.notebook.cards import Card, Line, Mark, counted
+from spikekit.notebook.frontend import cells_run
 from spikekit.running.in_process import within
 from spikekit.running.limits import Limits
 
@@ -27,7 +28,7 @@ class Check:
     result: QuestionResult
     withheld: int  # hidden cases
     is_defined: bool = True
-    was_cut_short: bool = False  # so the cases that were not tried say nothing
+    mishap: str = ""  # why not every case was tried
 
 
 def run_checks(names: Sequence[str], assignment: Assignment, namespace: Namespace) -> list[Check]:
@@ -69,6 +70,10 @@ class _TimedAnswers:
 def _check(name: str, assignment: Assignment, namespace: Namespace) -> Check:
     import otter
 
+    if (definitions := cells_run().bindings.get(name)) and (error := definitions[-1].error):
+        # The definition that is running is an older one, and no longer the student's answer.
+        case = CaseResult("", False, False, error, "Correct this error, and run that cell again.")
+        return Check(QuestionResult(name, 0, 0, True, [case]), 0, mishap="its cell did not run")
     request = Request(answers := _TimedAnswers(namespace))
     # Otter writes a log in the current folder, and reads any notebook that it finds there.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, chdir(scratch):
@@ -83,7 +88,9 @@ def _check(name: str, assignment: Assignment, namespace: Namespace) -> Check:
             )
     if answers.line:
         result = replace(result, note=f"It was at your line `{answers.line}`.")
-    return Check(result, request.withheld, name in namespace, bool(answers.overrun))
+    return Check(
+        result, request.withheld, name in namespace, "ran out of time" if answers.overrun else ""
+    )
 
 
 def check_card(check: Check, assignment: Assignment) -> Card:
@@ -113,5 +120,5 @@ def check_card(check: Check, assignment: Assignment) -> Card:
         Line(case.sentence, "Case"),
         Line(case.detail, is_verbatim=True),
     ]
-    outcome = "ran out of time" if check.was_cut_short else f"failed {len(failed)} of {cases}"
+    outcome = check.mishap or f"failed {len(failed)} of {cases}"
     return Card(Mark.BAD, f"{name}: {outcome}.", [line for line in lines if line.text], points)

@@ -7,12 +7,21 @@ from contextlib import contextmanager
 from typing import Any
 
 from spikekit.checks.calls.answering import Namespace, describe
+from spikekit.saved.cells import Cell
+from spikekit.saved.work import Work
 
 
 def kernel_shell() -> Any:
     """IPython's shell if a notebook is running this code, and otherwise None."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     return shell if hasattr(shell, "kernel") else None
+
+
+def cells_run() -> Work:
+    """Every cell that this kernel has been given, in order."""
+    shell = kernel_shell()
+    sources = shell.history_manager.input_hist_raw if shell else []
+    return Work("history", [Cell(True, source) for source in sources])
 
 
 def say(text: str) -> None:

@@ -17,8 +17,8 @@ from pathlib import Path
 from spikekit.assignment import FOLDER, Assignment
 from spikekit.checks.calls.answering import Namespace
 from spikekit.notebook.cards import Card, Line, Mark
-from spikekit.notebook.frontend import kernel_shell
-from spikekit.saved.cells import Cell, Unreadable
+from spikekit.notebook.frontend import cells_run, kernel_shell
+from spikekit.saved.cells import Unreadable
 from spikekit.saved.work import Work
 
 AUTOMATIC_SAVE_SECONDS = 2
@@ -138,9 +138,7 @@ class Locator:
 
     def _unsaved(self, work: Work) -> str:
         """A name that the answers need, and whose running definition is not in this file."""
-        shell = kernel_shell()
-        history = shell.history_manager.input_hist_raw if shell else []
-        ran = Work("history", [Cell(True, source) for source in history])
+        ran = cells_run()
         for name in sorted(ran.needs(self.assignment.points) & ran.bindings.keys()):
             saved = {statement.meaning for statement in work.bindings.get(name, [])}
             if ran.bindings[name][-1].meaning not in saved:

@@ -11,6 +11,7 @@ from spikekit.notebook.checking import Check, check_card
 from spikekit.saved.written import WrittenAnswers
 
 OPENING_CHARACTERS = 90
+LISTING = re.compile(r"(?ms)^(`{3,})\w*\n.*?^\1$")  # code, or what it printed
 
 
 def progress_cards(
@@ -49,8 +50,10 @@ def _written_card(question: WrittenQuestion, written: WrittenAnswers) -> Card:
     if not text:
         return Card(Mark.OPEN, f"{name}: not answered.", [], question.points)
     words, pictures = re.subn(r"!\[[^\]]*\]\(picture:\w+\)", "", text)
-    words = re.sub(r"(?m)^```+\w*$", "", words)
+    words, listings = LISTING.subn("", words)
     size = counted(len(words.split()), "word")
+    if listings:
+        size = f"code, {size}"
     if pictures:
         size += f" and {counted(pictures, 'picture')}"
     opening = textwrap.wrap(

@@ -1296,9 +1296,7 @@ def rate_experiment():
 from spikekit import figure
 
 
-@figure(
-    alt="Information against the number of levels. The counted information rises all the way, and so does that of shuffled data. Their difference peaks near 0.9 bits at about eight levels, and then falls."
-)
+@figure(alt="Information against the number of levels. The counted information rises all the way, and so does that of shuffled data. Their difference peaks near 0.9 bits at about eight levels, and then falls.")
 def model_analysis_4():
     categories, rates = rate_experiment()
     responses = equalise(rates)
@@ -1320,7 +1318,6 @@ def model_analysis_4():
     plt.xlabel("number of levels")
     plt.ylabel("information (bits)")
     plt.legend()
-
 
 # %% [markdown]
 # **Model answer.** The data do not support the claim. The counted information does keep rising, but beyond about eight levels the

@@ -776,13 +776,13 @@ def two_ways_with_ties():
 # %% [markdown]
 # Breaking ties gives a perfectly flat histogram and 3 bits of response entropy, from a stimulus
 # that has only 2.38. But it carries less information than midranks do: 1.79 bits against 2.10.
+# Before you answer, compare the heights of the midrank bars with the numbers in `SKEWED_WORLD`.
 #
 # ### Written question 2 (2 points)
 #
 # When ties are broken, what are the other 1.21 bits of the response entropy, and where do they come
-# from? Midranks also fall short of 2.38 bits. Say why (it helps to compare the figure with the
-# probabilities in `SKEWED_WORLD`), and describe a code with eight levels that does better in this
-# world.
+# from? Midranks also fall short of 2.38 bits. Say why, and describe a code with eight levels that
+# does better in this world.
 
 # %% [markdown]
 # **Model answer.** They are noise entropy: $3 - 1.79 = 1.21$ bits. One category is scattered over several levels by the jitter, which

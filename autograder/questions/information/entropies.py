@@ -127,6 +127,16 @@ def share_of_the_most(p: np.ndarray) -> float:
     return reference.entropy(p) / np.log2(max(len(p), 2))
 
 
+@entropy.mistake("Only the first outcome counts. Is `return` inside your loop?")
+def first_outcome_only(p: np.ndarray) -> float:
+    return reference.entropy(p[:1])
+
+
+@entropy.mistake("Only the last outcome counts. Does each term replace the total, or add to it?")
+def last_outcome_only(p: np.ndarray) -> float:
+    return reference.entropy(p[p > 0][-1:])
+
+
 @entropy.variant
 def entropy_by_loop(p: np.ndarray) -> float:
     total = 0.0

@@ -125,6 +125,12 @@ def rescaled_to_the_range(stimuli: np.ndarray) -> np.ndarray:
     return (stimuli - stimuli.min()) / np.ptp(stimuli)
 
 
+@equalise.mistake("Only your ties are divided by the number of trials. Check your brackets.")
+def only_ties_divided(stimuli: np.ndarray) -> np.ndarray:
+    others = stimuli[:, None]
+    return np.sum(others < stimuli, axis=0) + np.mean(others == stimuli, axis=0) / 2
+
+
 @equalise.variant
 def equalise_by_loops(stimuli: np.ndarray) -> list[float]:
     responses = []

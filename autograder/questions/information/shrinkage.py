@@ -206,7 +206,7 @@ def step_capped(
     one_sided="Negative weights are thrown away. The shrinkage should treat both signs alike.",
     past_zero="Your shrinkage carries small weights past zero. Where should they stop?",
     unsquared="The step size is off. What power of the largest singular value does it use?",
-    frobenius="Your step uses the Frobenius norm, numpy's default. Which is asked for?",
+    frobenius="By default, `np.linalg.norm` does not give the largest singular value.",
     shrinks_first="You shrink before the gradient step. Which of the two should come last?",
     replaced="Each step replaces the weights. Should it not be added to them?",
     half_step="Your step is half the size that the docstring gives.",

@@ -43,8 +43,8 @@ def student_cells(unit: Unit, pictures: list[Picture]) -> list[Cell]:
     is_predicted = False  # whether the next target would give a prediction away
     for cell in lesson.cells[1:]:
         names = [function.name for function in lesson.functions if function.cell == cell]
-        for picture in (targets[name] for name in names if name in targets):
-            cells.append(_target(picture, is_folded=is_predicted))
+        cells += [_target(targets[name], is_predicted) for name in names if name in targets]
+        if re.search(r"(?m)^@(figure|experiment)\b", cell.source):
             is_predicted = False
         after = unit.cells_after(cell)
         is_predicted |= any(call.source.startswith("grader.predict") for call in after)

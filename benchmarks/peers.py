@@ -49,9 +49,7 @@ def otter_sample(
 def without_experiments(submission: Path, folder: Path) -> Path:
     notebook = json.loads(submission.read_bytes())
     cells = notebook["cells"]
-    notebook["cells"] = [
-        c for c in cells if not c["source"].startswith(("@figure", "@experiment", "@explore"))
-    ]
+    notebook["cells"] = [c for c in cells if not c["source"].startswith(("@figure", "@experiment"))]
     folder.mkdir(parents=True, exist_ok=True)
     (folder / submission.name).write_text(json.dumps(notebook))
     return folder / submission.name

@@ -8,6 +8,7 @@ from typing import Any
 
 from autograder.release.course import Unit, load_unit
 from autograder.release.simulated import as_answer, filled_in
+from spikekit.saved.written import CODE_PLACEHOLDER
 
 SCRATCH = [
     "print({n} * 0.25, np.log2({n}))",
@@ -33,6 +34,7 @@ def write_class(
     solution = json.loads((release / "solution" / f"{release.name}.ipynb").read_bytes())
     outputs = {"".join(cell["source"]): cell.get("outputs") for cell in solution["cells"]}
     right, wrong = _answer_pools(unit)
+    models = [model.code for model in unit.model_answers.values() if model.code]
     folder.mkdir(parents=True)
     paths = []
     for number in range(size):
@@ -49,8 +51,12 @@ def write_class(
             name = rng.choice(unit.questions).name
             answers[name] = f"def {name}(*arguments):\n    while True:\n        pass"
         notebook = filled_in(student, answers, f"Simulated answer {rng.random()}. " * 12)
+        analyses = (_analysis(model, outputs, rng) for model in models)
         for cell in notebook["cells"]:
-            if outputs.get(cell["source"]) and rng.random() < ability:
+            if cell["source"] == CODE_PLACEHOLDER:
+                analysis = next(analyses)
+                cell.update(analysis if rng.random() < ability else {})
+            elif outputs.get(cell["source"]) and rng.random() < ability:
                 cell["outputs"] = outputs[cell["source"]]
         for index, source in enumerate(scratch):
             cell = _code_cell(source.format(n=rng.randint(50, 999)), f"scratch-{index}")
@@ -66,9 +72,16 @@ def _answer_pools(unit: Unit) -> tuple[dict[str, list[str]], dict[str, list[str]
     for question in unit.questions:
         name, blanks = question.name, list(unit.answers)
         earlier = blanks[: blanks.index(name)]  # students call their own, right or wrong
-        right[name] += [as_answer(name, variant, earlier) for variant in question.variants]
+        variants = [as_answer(name, variant, earlier) for variant in question.variants]
+        right[name] += [code for code in variants if not any(p in code for p in question.by_hand)]
         wrong[name] = [as_answer(name, mistake, earlier) for _, mistake in question.mistakes]
     return right, wrong
+
+
+def _analysis(code: str, outputs: dict[str, Any], rng: random.Random) -> dict[str, Any]:
+    last_line = code.rpartition("\n")[2].strip()
+    [drawn, *_] = [shown for source, shown in outputs.items() if shown and last_line in source]
+    return {"source": f"{code}\n# attempt {rng.random()}", "outputs": drawn}
 
 
 def _in_own_words(source: str, rng: random.Random) -> str:

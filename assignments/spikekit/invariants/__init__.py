@@ -25,6 +25,8 @@ def require(holds: Any, hint: str, detail: str = "") -> None:
 def numbers(value: Any, shape: tuple[int, ...]) -> np.ndarray:
     """What the student returned, as finite floats of this shape."""
     array = as_numbers(value)
+    if array is not None and array.shape == shape and np.isfinite(array).all():
+        return array
     wanted = wording.kind_of(np.empty(shape))
     if array is None or (
         array.shape != shape and (type(value) is tuple or not shape or not array.ndim)
@@ -34,13 +36,12 @@ def numbers(value: Any, shape: tuple[int, ...]) -> np.ndarray:
     hint = slips.TRANSPOSED if array.shape == shape[::-1] else slips.SHAPE
     require(array.shape == shape, hint, f"got {wording.kind_of(array)}, expected {wanted}")
     require(not np.isnan(array).any(), slips.NAN)
-    require(np.isfinite(array).all(), slips.INFINITE)
-    return array
+    raise Broken(slips.INFINITE)
 
 
 def members(value: Any, count: int) -> list[Any]:
     """What the student returned, as a tuple or list of `count` things."""
-    is_group = isinstance(value, tuple | list) and len(value) == count
-    hint = slips.kind_hint(value, f"a tuple of {count}")
-    require(is_group, hint, f"got {wording.kind_of(value)}, expected a tuple of {count}")
+    if not (isinstance(value, tuple | list) and len(value) == count):
+        hint = slips.kind_hint(value, f"a tuple of {count}")
+        raise Broken(hint, f"got {wording.kind_of(value)}, expected a tuple of {count}")
     return list(value)

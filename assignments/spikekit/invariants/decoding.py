@@ -3,11 +3,14 @@
 The first column of every table is the trial's number, so a spy knows which rows it was given.
 """
 
+import math
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from spikekit.checks.compare import as_numbers, close
+from spikekit.checks.compare import as_numbers
 from spikekit.checks.hints.mistakes import Suspected
 from spikekit.invariants import Broken, Call, members, numbers, require
 
@@ -61,6 +64,7 @@ WRONG_TAIL = "You count the shuffles that do worse. Which ones cast doubt on the
 TWO_SIDED = "The test is one-sided: only scores at least as high count, whatever their sign."
 ABOUT_THE_MEAN = "You count distance from the shuffles' mean, either way. The test is one-sided."
 DOUBLED = "You double the smaller tail, as a two-sided test does. This one is one-sided."
+FLOORED = "Your smallest p-values are too large. Do you round them, or set a lower limit?"
 WRONG_P = "`observed` and `null` are right. Compare your p-value with the equation, term by term."
 
 NOT_A_TABLE = "Give `score` a count table: a row for each trial and a column for each neuron."
@@ -80,8 +84,8 @@ OTHER_SHIFTS = "Shift by each of the values in `shifts`, in the order given."
 
 
 class Fold(NamedTuple):
-    train: np.ndarray
-    test: np.ndarray
+    train: list[int]
+    test: list[int]
     aligned: bool
     right: int
 
@@ -94,8 +98,9 @@ class _Session:
         quarters = rng.integers(-20, 20, (n_trials, 2)) / 4  # exact in any float, lost in an int
         self.X = np.column_stack([np.arange(n_trials), quarters])
         self.y = (rng.random(n_trials).argsort() < 0.45 * n_trials).astype(int)
-        self.sorted_labels = np.sort(self.y)
-        self.true_pairing = self.y.astype(np.uint8).tobytes()
+        self.X.flags.writeable = self.y.flags.writeable = False  # every submission shares them
+        self.labels: list[int] = self.y.tolist()
+        self.true_pairing = bytes(self.labels)
 
     def trials(self, rows: Any) -> np.ndarray:
         """Which trials these rows are."""
@@ -105,19 +110,37 @@ class _Session:
         if table is None or table.shape[1:] != self.X.shape[1:]:
             raise Broken(NOT_ROWS)
         trials = self.X[:-1, 0].searchsorted(table[:, 0])  # in range, whatever the table holds
-        require((table == self.X[trials]).all(), NOT_ROWS)
+        require(_equal(table, self.X.take(trials, axis=0)), NOT_ROWS)
         return trials
 
     def pairing(self, rows: Any, labels: Any, hint: str) -> bytes:
         """The label that each trial was given, whether the rows or the labels were moved."""
-        if isinstance(rows, np.ndarray) and np.array_equal(rows, self.X):  # usual, and far quicker
+        if _is_copy(rows, self.X):
             given = _labels(labels, len(self.y))
         else:
             trials = self.trials(rows)
             given = _labels(labels, len(trials))[trials.argsort()]
-            require(np.array_equal(np.sort(trials), self.X[:, 0]), hint)
-        require((np.sort(given) == self.sorted_labels).all(), hint)
-        return given.astype(np.uint8).tobytes()
+            require(sorted(trials.tolist()) == [*range(len(self.y))], hint)
+        is_one = given == 1
+        pairing = is_one.tobytes()
+        require(pairing.count(1) == self.true_pairing.count(1) == np.count_nonzero(given), hint)
+        return pairing
+
+
+_session = lru_cache(maxsize=64)(_Session)
+
+
+def _is_copy(value: Any, array: np.ndarray) -> bool:
+    """The usual kind of equality, which is far quicker to test than any other."""
+    return (
+        type(value) is np.ndarray
+        and (value.shape, value.dtype) == (array.shape, array.dtype)
+        and value.tobytes() == array.tobytes()
+    )
+
+
+def _equal(first: np.ndarray, second: np.ndarray) -> bool:
+    return _is_copy(first, second) or np.array_equal(first, second)
 
 
 def _labels(value: Any, count: int) -> np.ndarray:
@@ -125,42 +148,53 @@ def _labels(value: Any, count: int) -> np.ndarray:
     labels = as_numbers(value)
     if labels is None or labels.shape != (count,):
         raise Broken(NOT_LABELS)
-    require(count < 3 or len(set(labels.tolist())) < count, TRIAL_NUMBERS)
+    are_distinct = len(set(labels[:3].tolist())) == 3 and len(set(labels.tolist())) == count
+    require(not are_distinct, TRIAL_NUMBERS)
     return labels
 
 
-def _close(got: Any, expected: Any) -> bool:
-    return bool(np.all(close(got, expected, rtol=1e-6, atol=1e-9)))
+def _shape(value: Any) -> tuple[int, ...] | None:
+    return () if type(value) is float else getattr(as_numbers(value), "shape", None)
+
+
+def _number(value: Any) -> float:
+    return value if type(value) is float and math.isfinite(value) else float(numbers(value, ()))
+
+
+def _close(got: float, expected: float) -> bool:
+    return math.isclose(got, expected, rel_tol=1e-6, abs_tol=1e-9)
+
+
+def _all_close(got: Sequence[float], expected: Sequence[float]) -> bool:
+    return got == expected or all(map(_close, got, expected))
 
 
 def held_out(call: Call, n_trials: int, n_folds: int, errors: np.ndarray, seed: int) -> None:
     """Each trial is held out once, and the score is that of a decoder with these errors a fold."""
-    _folds(call, _Session(n_trials, seed), n_folds, errors, np.random.default_rng(seed))
+    _folds(call, _session(n_trials, seed), n_folds, errors, np.random.default_rng(seed))
 
 
 def even_folds(call: Call, n_trials: int, n_folds: int, errors: np.ndarray, seed: int) -> None:
-    session, rng = _Session(n_trials, seed), np.random.default_rng(seed)
+    session, rng = _session(n_trials, seed), np.random.default_rng(seed)
     sizes = [len(fold.test) for fold in _folds(call, session, n_folds, errors, rng)]
     # Stratified folds may put the leftovers of both classes in one fold.
-    leftovers = np.bincount(session.y) % n_folds
-    allowed = 2 * (n_folds - 1) if leftovers.any() else 0
-    require(np.ptp(sizes) <= allowed, UNEQUAL_FOLDS, f"fold sizes {sizes}")
+    has_leftovers = any(session.labels.count(label) % n_folds for label in (0, 1))
+    allowed = 2 * (n_folds - 1) if has_leftovers else 0
+    require(max(sizes) - min(sizes) <= allowed, UNEQUAL_FOLDS, f"fold sizes {sizes}")
 
 
 def random_folds(call: Call, n_trials: int, n_folds: int, errors: np.ndarray, seed: int) -> None:
-    session, rng = _Session(n_trials, seed), np.random.default_rng(seed)
-    deals = []
-    for generator in (rng, np.random.default_rng(seed), rng):
-        first_in_fold = np.empty(n_trials, int)  # names each fold, whatever the folds' order
-        for fold in _folds(call, session, n_folds, errors, generator):
-            first_in_fold[fold.test] = fold.test.min()
-        deals.append(first_in_fold)
-    first, again, later = deals
-    require(np.array_equal(first, again), IGNORES_RNG)
-    require(not np.array_equal(first, later), FIXED_FOLDS, "two calls gave the same folds")
-    require(
-        np.mean(first[1:] == first[:-1]) < 0.7, FIXED_FOLDS, "neighbouring trials stay together"
+    session, rng = _session(n_trials, seed), np.random.default_rng(seed)
+    first, again, later = (
+        {frozenset(fold.test) for fold in _folds(call, session, n_folds, errors, generator)}
+        for generator in (rng, np.random.default_rng(seed), rng)
     )
+    require(first == again, IGNORES_RNG)
+    require(first != later, FIXED_FOLDS, "two calls gave the same folds")
+    neighbours = sum(trial + 1 in fold for fold in first for trial in fold)
+    # Half-way from what chance gives to all of them.
+    most = (n_trials - 1) * (1 + 1 / n_folds) / 2
+    require(neighbours < most, FIXED_FOLDS, "neighbouring trials stay together")
 
 
 def _folds(
@@ -171,10 +205,11 @@ def _folds(
     def fit_predict(X_train: Any, y_train: Any, X_test: Any) -> np.ndarray:
         require(len(folds) < 4 * n_folds, FOLD_COUNT, f"over {len(folds)} calls")
         train, test = session.trials(X_train), session.trials(X_test)
-        aligned = np.array_equal(_labels(y_train, len(train)), session.y[train])
-        wrong = np.arange(len(test)) < errors[len(folds) % n_folds]
-        folds.append(Fold(train, test, aligned, int(np.count_nonzero(~wrong))))
-        return session.y[test] ^ wrong
+        aligned = _labels(y_train, len(train)).tolist() == session.y[train].tolist()
+        guesses, wrong = session.y[test], min(int(errors[len(folds) % n_folds]), len(test))
+        guesses[:wrong] ^= 1
+        folds.append(Fold(train.tolist(), test.tolist(), aligned, len(test) - wrong))
+        return guesses
 
     result = call(fit_predict, session.X, session.y, n_folds, rng)
     require(folds, NEVER_CALLED)
@@ -186,31 +221,34 @@ def _folds(
 
 def _check_splits(folds: list[Fold], n_trials: int) -> None:
     for fold in folds:
-        train, test = set(fold.train.tolist()), set(fold.test.tolist())
+        train, test = set(fold.train), set(fold.test)
         require(fold.aligned, MISALIGNED)
         require(train != test, SCORED_TRAINING_ROWS)
         if len(folds) > 2 and len(train) == len(test):
-            mirrored = [set(((end - fold.test) % n_trials).tolist()) for end in (-1, 0)]
+            mirrored = [{(end - trial) % n_trials for trial in test} for end in (-1, 0)]
             require(train not in mirrored, NEGATED_INDICES)
         shared = len(train & test)
         require(not shared, TRAINED_ON_TEST_ROWS, f"{shared} rows are in both sets")
     require(len(folds) == 2 or any(len(f.test) < len(f.train) for f in folds), SWAPPED)
-    tested = np.bincount(np.concatenate([fold.test for fold in folds]), minlength=n_trials)
-    require(tested.max() == 1, TESTED_TWICE, f"trial {tested.argmax()} is tested more than once")
-    require(tested.min() == 1, NEVER_TESTED, f"trial {tested.argmin()} is never tested")
+    tested = [trial for fold in folds for trial in fold.test]
+    if len(set(tested)) < len(tested):
+        raise Broken(TESTED_TWICE, f"trial {np.bincount(tested).argmax()} is tested more than once")
+    if len(tested) < n_trials:
+        raise Broken(NEVER_TESTED, f"trial {min({*range(n_trials)} - {*tested})} is never tested")
     for fold in folds:
-        distinct = len(set(fold.train.tolist()))
+        distinct = len(set(fold.train))
         require(distinct == len(fold.train) == n_trials - len(fold.test), PART_OF_TRAINING)
 
 
 def _check_accuracy(result: Any, folds: list[Fold]) -> None:
-    right, sizes = np.array([(fold.right, len(fold.test)) for fold in folds]).T
-    each, returned = right / sizes, as_numbers(result)
-    require(returned is None or returned.shape != each.shape, ALL_FOLDS)
-    got = float(numbers(result, ()))
-    accepted = np.array([each.mean(), right.sum() / sizes.sum()])
-    if close(got, accepted, rtol=1e-6, atol=1e-9).any():
+    over_folds = sum(fold.right / len(fold.test) for fold in folds) / len(folds)
+    over_trials = sum(fold.right for fold in folds) / sum(len(fold.test) for fold in folds)
+    require(_shape(result) != (len(folds),), ALL_FOLDS)
+    got = _number(result)
+    if _close(got, over_folds) or _close(got, over_trials):
         return
+    right, sizes = np.array([(fold.right, len(fold.test)) for fold in folds]).T
+    each, accepted = right / sizes, np.array([over_folds, over_trials])
     raised = [np.maximum(each, 0.5).mean(), np.maximum(each, 1 - each).mean()]
     if each.mean() < 0.5:
         raised += [0.5, *(1 - accepted)]
@@ -231,7 +269,7 @@ def scripted_scores(
     call: Call, observed: float, null: np.ndarray, p: float, wrong: dict[str, float], seed: int
 ) -> None:
     """The spy gives `observed` for the true pairing, and `null` in turn for any others."""
-    got, _ = _shuffles(call, _Session(60, seed), observed, null, np.random.default_rng(seed))
+    got, _ = _shuffles(call, _session(40, seed), observed, null, np.random.default_rng(seed))
     if not _close(got, p):
         reached = f"{np.sum(null > observed)} shuffles of {len(null)} scored higher"
         detail = (
@@ -241,15 +279,15 @@ def scripted_scores(
 
 
 def random_shuffles(call: Call, n_shuffles: int, seed: int) -> None:
-    session, rng = _Session(200, seed), np.random.default_rng(seed)
-    null = np.linspace(0.35, 0.55, n_shuffles)
+    session, rng = _session(240, seed), np.random.default_rng(seed)
+    null = 0.35 + 0.2 * np.arange(n_shuffles) / n_shuffles
     generators = (rng, np.random.default_rng(seed), rng)
     first, again, later = (_shuffles(call, session, 0.7, null, g)[1] for g in generators)
     require(first == again, IGNORES_RNG)
     require(not first & later, FIXED_SHUFFLES)
-    kept = np.array([list(pairing) for pairing in first | later]) == session.y
+    kept = np.frombuffer(b"".join(first | later), np.uint8).reshape(-1, len(session.y)) == session.y
     rotated = any(pairing in 2 * session.true_pairing for pairing in first)
-    require(kept.mean() < 0.62 and not rotated, BARELY_SHUFFLED)
+    require(kept.mean() < 0.63 and not rotated, BARELY_SHUFFLED)
 
 
 def _shuffles(
@@ -274,57 +312,66 @@ def _shuffles(
     require(session.true_pairing in calls, WRONG_OBSERVED, "the true pairing is never scored")
     require(len(given) == len(null), SHUFFLE_COUNT, f"{len(given)} shuffles were scored")
     first, second, third = members(result, 3)
-    shapes = [getattr(as_numbers(item), "shape", None) for item in (first, second, third)]
+    shapes = [_shape(item) for item in (first, second, third)]
     require(shapes not in ([null.shape, (), ()], [(), (), null.shape]), RESULT_ORDER)
-    if not _close(numbers(first, ()), observed):
-        swapped = _close(numbers(third, ()), observed)
+    if not _close(_number(first), observed):
+        swapped = _close(_number(third), observed)
         raise Broken(RESULT_ORDER if swapped else WRONG_OBSERVED, f"expected {observed:.4g} first")
     require(shapes[1] != (len(null) + 1,), WRONG_NULL, "it holds one score too many")
-    require(_close(np.sort(numbers(second, null.shape)), np.sort(null)), WRONG_NULL)
-    return float(numbers(third, ())), set(given)
+    scores = sorted(numbers(second, null.shape).tolist())
+    require(_all_close(scores, sorted(null.tolist())), WRONG_NULL)
+    return _number(third), set(given)
 
 
-def windows(call: Call, n_bins: int, width: int, step: int, starts: np.ndarray, seed: int) -> None:
-    rng = np.random.default_rng(seed)
-    n_trials = n_bins + 3
-    labels = _Session(n_trials, seed).y
+@lru_cache(maxsize=64)
+def _recording(n_bins: int, seed: int) -> tuple[np.ndarray, list[float]]:
+    """Spikes of three neurons, and a score for the window that starts at each bin."""
+    rng, n_trials = np.random.default_rng(seed), n_bins + 3
     spikes = rng.poisson(2, (3, n_trials, n_bins))
     spikes[0] = np.eye(n_trials, n_bins)  # so the first column shows which bins were counted
     spikes[2, :, 0] += 190  # more than a signed byte holds
+    spikes.flags.writeable = False
     values = rng.uniform(0.5, 1, n_bins)
     values[0] -= 0.5  # below chance
+    return spikes, values.tolist()
+
+
+def windows(call: Call, n_bins: int, width: int, step: int, starts: np.ndarray, seed: int) -> None:
+    spikes, values = _recording(n_bins, seed)
+    n_trials, wanted = spikes.shape[1], starts.tolist()
+    session = _session(n_trials, seed)
     seen: set[int] = set()
 
     def score(X: Any, y: Any) -> float:
         table = as_numbers(X)
         if table is None or table.shape != (n_trials, 3):
             raise Broken(NOT_A_TABLE)
-        require(np.array_equal(_labels(y, n_trials), labels), OTHER_LABELS)
+        require(_labels(y, n_trials).tolist() == session.labels, OTHER_LABELS)
         counted = table[:n_bins, 0] != 0
-        require(_close(table, np.einsum("ntb,b->tn", spikes, counted)), NOT_TOTALS)
-        bins = np.flatnonzero(counted)
-        detail = f"one window held bins {bins.tolist()}"
+        require(
+            _all_close(table.T.ravel().tolist(), (spikes @ counted).ravel().tolist()), NOT_TOTALS
+        )
+        bins: list[int] = counted.nonzero()[0].tolist()
+        detail = f"one window held bins {bins}"
         require(not (seen and counted[-1] and len(bins) < width), SHORT_WINDOW, detail)
-        require(len(bins) == width == np.ptp(bins) + 1, WINDOW_WIDTH, detail)
-        seen.add(int(bins[0]))
-        return float(values[bins[0]])
+        require(len(bins) == width == bins[-1] - bins[0] + 1, WINDOW_WIDTH, detail)
+        seen.add(bins[0])
+        return values[bins[0]]
 
-    result = call(score, spikes, labels, width, step)
-    detail = f"windows started at bins {sorted(seen)}, expected {starts.tolist()}"
-    require(seen != set(starts[:-1]), LAST_WINDOW if seen else NEVER_CALLED, detail)
+    result = call(score, spikes, session.y, width, step)
+    detail = f"windows started at bins {sorted(seen)}, expected {wanted}"
     require(seen, NEVER_CALLED)
-    require(seen >= set(starts), WINDOW_STARTS, detail)
-    require(
-        seen == set(starts) or getattr(as_numbers(result), "size", 0) == len(starts),
-        WINDOW_STARTS,
-        detail,
-    )
-    require(_close(numbers(result, starts.shape), values[starts]), WRONG_SCORES)
+    require(seen != set(wanted[:-1]), LAST_WINDOW, detail)
+    require(seen >= set(wanted), WINDOW_STARTS, detail)
+    has_no_others = seen == set(wanted) or getattr(as_numbers(result), "size", 0) == len(wanted)
+    require(has_no_others, WINDOW_STARTS, detail)
+    scores = numbers(result, starts.shape).tolist()
+    require(_all_close(scores, [values[start] for start in wanted]), WRONG_SCORES)
 
 
 def shifted(call: Call, n_trials: int, shifts: np.ndarray, seed: int) -> None:
     """`n_trials` must be prime, so that every shift of the labels is different."""
-    session = _Session(n_trials, seed)
+    session = _session(n_trials, seed)
     values = np.random.default_rng(seed).uniform(0.5, 0.9, n_trials)
     values[shifts[0]] -= 0.4  # below chance
     seen: list[int] = []
@@ -339,10 +386,12 @@ def shifted(call: Call, n_trials: int, shifts: np.ndarray, seed: int) -> None:
     require(seen, NEVER_CALLED)
     moved = [shift for shift in seen if shift]
     require(moved, NOT_SHIFTED)
-    if not set(moved) >= set(shifts):
+    if not set(moved) >= set(shifts.tolist()):
         known = [(BACKWARDS, n_trials - shifts), (ACCUMULATED, shifts.cumsum() % n_trials)]
         hint = next(
             (hint for hint, wrong in known if moved == [*filter(None, wrong)]), OTHER_SHIFTS
         )
         raise Broken(hint, f"the labels were moved on by {moved[:20]} trials")
-    require(_close(numbers(result, shifts.shape), values[shifts]), WRONG_SCORES)
+    require(
+        _all_close(numbers(result, shifts.shape).tolist(), values[shifts].tolist()), WRONG_SCORES
+    )

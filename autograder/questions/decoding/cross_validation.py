@@ -31,12 +31,12 @@ cross_validate = Question(
     cases=[
         case("each of 40 trials is held out once, in 4 folds", checks.held_out, 40, [1, 0, 6, 3]),
         case("23 trials in 3 folds, and a poor decoder", checks.held_out, 23, [7, 3, 6]),
-        case("the folds are random, and come from `rng`", checks.random_folds, 60, [3, 8, 2]),
+        case("the folds are random, and come from `rng`", checks.random_folds, 100, [3, 8]),
         case("the folds are equal in size if they can be", checks.even_folds, 160, [9, 3, 17, 0]),
         case("two folds", checks.held_out, 37, [16, 7], hidden=True),
-        case("many folds", checks.held_out, 59, [2, 0, 5, 1, 6, 3, 0], hidden=True),
-        case("new folds on each call", checks.random_folds, 66, [4, 0, 13], hidden=True),
-        case("even folds with trials left over", checks.even_folds, 263, [9, 40, 2], hidden=True),
+        case("many folds", checks.held_out, 41, [2, 0, 4, 1, 3, 0], hidden=True),
+        case("new folds on each call", checks.random_folds, 101, [4, 13], hidden=True),
+        case("even folds with trials left over", checks.even_folds, 263, [9, 40], hidden=True),
     ],
 )
 

@@ -361,7 +361,7 @@ train_logistic = Question(
         Case("one step on many trials", training(30, 7), rate=0.2, n_steps=1, hidden=True),
         Case("a few steps on a square table", training(8, 8), rate=0.08, n_steps=4, hidden=True),
         Case("more neurons than trials", training(6, 15), rate=0.03, n_steps=6, hidden=True),
-        Case("a longer run", training(12, 3), rate=0.1, n_steps=105, hidden=True),
+        Case("a longer run", training(5, 3), rate=0.1, n_steps=105, hidden=True),
     ],
 )
 

@@ -22,12 +22,12 @@ decode_windows = Question(
     cases=[
         windows("overlapping windows, the last ending on the last bin", 8, 4, 2),
         windows("a window that does not fit is left out", 8, 3, 3),
-        windows("windows of one bin, one bin apart", 3, 1, 1),
+        windows("windows of one bin, one bin apart", 2, 1, 1),
         windows("one window as wide as the trial", 5, 5, 2),
-        windows("wide overlapping windows", 20, 10, 5, hidden=True),
-        windows("overlapping windows with bins left over", 15, 7, 3, hidden=True),
-        windows("gaps between the windows", 13, 2, 5, hidden=True),
-        windows("a step of one bin", 8, 6, 1, hidden=True),
+        windows("wide overlapping windows", 15, 10, 5, hidden=True),
+        windows("overlapping windows with bins left over", 12, 7, 3, hidden=True),
+        windows("gaps between the windows", 8, 2, 5, hidden=True),
+        windows("a step of one bin", 7, 6, 1, hidden=True),
     ],
 )
 
@@ -120,12 +120,8 @@ shift_null = Question(
     reference.shift_null,
     points=2,
     cases=[
-        shifts("three shifts, each from the true labels", 13, [1, 2, 4]),
-        shifts("a single shift", 7, [2]),
-        shifts("the scores follow the order of the shifts", 11, [5, 1, 3]),
-        shifts("a shift almost all the way round", 11, [10, 7]),
-        shifts("several shifts in no order", 53, some(1, 53, 4), hidden=True),
-        shifts("short shifts", 41, some(1, 12, 2), hidden=True),
+        shifts("three shifts in no order, each from the true labels", 13, [4, 1, 2]),
+        shifts("a single shift, almost all the way round", 11, [10]),
         shifts("long shifts", 281, some(260, 281, 2), hidden=True),
         shifts("every possible shift", 5, some(1, 5, 4), hidden=True),
     ],

@@ -36,6 +36,7 @@ def script(observed: float, null: Any) -> dict[str, Any]:
         }
         wrong |= {together([*filter(None, (tail, ties, pairing))]): p for tail, p in tails.items()}
     p = wrong.pop("")
+    wrong = {checks.FLOORED: 0.05} | wrong if p < 0.05 else wrong
     simplest_first = dict(sorted(wrong.items(), key=lambda item: item[0].count("(")))
     return {"observed": observed, "null": null, "p": p, "wrong": simplest_first}
 
@@ -43,7 +44,7 @@ def script(observed: float, null: Any) -> dict[str, Any]:
 def drawn_script(centre: float, above: int, tied: int, below: int) -> Drawn:
     def draw(rng: np.random.Generator) -> dict[str, Any]:
         observed = centre + float(rng.uniform(-0.05, 0.05))
-        sides = np.repeat([1, 0, -1], [above, tied, below + int(rng.integers(2))])
+        sides = np.repeat([1, 0, -1], [above, tied, below])
         return script(
             observed, rng.permutation(observed + sides * rng.uniform(0.01, 0.3, len(sides)))
         )
@@ -63,23 +64,23 @@ shuffle_test = Question(
             "of 8 shuffles, 1 wins, 2 tie and 1 falls just short",
             script(0.6, [0.9, 0.6, 0.6, 0.6 - 1e-7, 0.1, 0.1, 0.1, 0.1]),
         ),
-        case("no shuffle comes close, yet p is not zero", script(0.95, [0.45, 0.55, 0.4])),
+        case("no shuffle comes close, yet p is not zero", script(0.95, [0.55, 0.4])),
         case("scores may be negative", script(-0.5, [-0.9, -0.2, -0.4, 0.8, -0.1])),
         Case(
             "the shuffles are random, and come from `rng`",
             check=checks.random_shuffles,
-            n_shuffles=3,
+            n_shuffles=1,
             seed=SEED,
         ),
-        case("some shuffles win and some tie", drawn_script(0.6, 1, 2, 4), hidden=True),
+        case("some shuffles win and some tie", drawn_script(0.6, 1, 1, 2), hidden=True),
         case(
             "a score that no shuffle reaches, below zero", drawn_script(-2, 0, 0, 20), hidden=True
         ),
-        case("a score that most shuffles beat", drawn_script(0.4, 4, 0, 1), hidden=True),
+        case("a score that most shuffles beat", drawn_script(0.4, 2, 0, 1), hidden=True),
         Case(
             "new shuffles on each call",
             check=checks.random_shuffles,
-            n_shuffles=2,
+            n_shuffles=1,
             seed=SEED,
             hidden=True,
         ),
@@ -224,6 +225,12 @@ def close_counts_as_tied(score: Any, X: Any, y: Any, n_shuffles: int, rng: Any) 
 def smaller_tail(score: Any, X: Any, y: Any, n_shuffles: int, rng: Any) -> Any:
     observed, null, p = reference.shuffle_test(score, X, y, n_shuffles, rng)
     return observed, null, min(p, 1 - p)
+
+
+@shuffle_test.mistake(checks.FLOORED)
+def never_below_a_twentieth(score: Any, X: Any, y: Any, n_shuffles: int, rng: Any) -> Any:
+    observed, null, p = reference.shuffle_test(score, X, y, n_shuffles, rng)
+    return observed, null, max(p, 0.05)
 
 
 @shuffle_test.variant

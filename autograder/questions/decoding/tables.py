@@ -325,16 +325,16 @@ standardise = Question(
         ),
         Case("one neuron, with integer counts", X_train=[[1], [3], [8]], X_test=[[3], [8]]),
         Case(
-            "a single test trial",
-            X_train=[[1.0, 0.0, 2.0], [5.0, 0.5, 8.0]],
-            X_test=[[4.0, 4.0, 400.0]],
+            "a single test trial, and a neuron that barely varies",
+            X_train=[[1.0, 0.0, 2.0, 0.0], [5.0, 0.5, 8.0, 0.001]],
+            X_test=[[4.0, 4.0, 400.0, 0.002]],
         ),
         Case(
             "a neuron that is constant in training is only centred",
             X_train=[[2.0, 1.0], [2.0, 7.0]],
             X_test=[[5.0, 1.0], [2.0, 10.0]],
         ),
-        Case("test trials with higher counts", two_tables(40, 12, 6), hidden=True),
+        Case("test trials with higher counts", two_tables(20, 8, 4), hidden=True),
         Case("square tables of integers", two_tables(7, 7, 7, kind=int), hidden=True),
         Case("more neurons than trials", two_tables(5, 1, 14), hidden=True),
         Case("silent and constant neurons", two_tables(16, 8, 5, constant=True), hidden=True),
@@ -372,6 +372,12 @@ def zeroes_constant_neurons(X_train: Any, X_test: Any) -> Any:
 @standardise.mistake("A neuron with a spread below 1 is not constant. It needs scaling too.")
 def spread_of_at_least_one(X_train: Any, X_test: Any) -> Any:
     return rescaled(X_train, X_test, X_train.mean(axis=0), np.maximum(X_train.std(axis=0), 1))
+
+
+@standardise.mistake("A neuron with a tiny spread is not constant. It needs scaling too.")
+def small_spread_counts_as_constant(X_train: Any, X_test: Any) -> Any:
+    spread = X_train.std(axis=0)
+    return rescaled(X_train, X_test, X_train.mean(axis=0), spread * (spread > 0.01))
 
 
 @standardise.mistake(

@@ -11,7 +11,7 @@ import psutil
 
 from autograder.engine.protocol import Limits, Settings
 from autograder.engine.worker.examiner import Examiner
-from autograder.release.sources import lesson_names
+from autograder.release.reading.sources import lesson_names
 from benchmarks.realistic_class import write_class
 
 SIZE = 150

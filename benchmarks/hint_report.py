@@ -18,9 +18,9 @@ from typing import Any
 import numpy as np
 import scipy
 
-from autograder.release.course import load_unit
-from autograder.release.freeze import freeze_unit
-from autograder.release.sources import LESSONS
+from autograder.release.proving.freeze import freeze_unit
+from autograder.release.reading.course import load_unit
+from autograder.release.reading.sources import LESSONS
 from spikekit.checks.calls.answering import answer
 from spikekit.checks.frozen import FrozenQuestion
 from spikekit.checks.grading import grade

@@ -16,7 +16,7 @@ from autograder.classroom.opening import open_folder
 from autograder.classroom.students import Sender, Source, Student, digest
 from autograder.classroom.views.outputs import write_outputs
 from autograder.engine.protocol import CaseResult, QuestionResult, Result
-from autograder.release.course import load_unit
+from autograder.release.reading.course import load_unit
 
 LESSON = "03_information"
 PICTURE_SHARE = 0.1

@@ -6,7 +6,7 @@ import random
 from pathlib import Path
 from typing import Any
 
-from autograder.release.course import Unit, load_unit
+from autograder.release.reading.course import Unit, load_unit
 from autograder.release.simulated import as_answer, filled_in
 from spikekit.saved.written import CODE_PLACEHOLDER
 

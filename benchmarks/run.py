@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.release.sources import ROOT, lesson_names
+from autograder.release.reading.sources import ROOT, lesson_names
 from benchmarks import peers
 from benchmarks.realistic_class import write_class
 from benchmarks.timing import BIN, CORES, ENVIRONMENT, Timing, timed

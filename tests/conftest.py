@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from autograder.release import settings
+from autograder.release.reading import settings
 from tests.support import Release, spikecourse
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"

@@ -7,7 +7,7 @@ import click
 
 from autograder.cli.work import each_lesson
 from autograder.errors import UserError
-from autograder.release.sources import select
+from autograder.release.reading.sources import select
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -28,9 +28,9 @@ def list_(assignments: tuple[str, ...]) -> None:
     Example:
       spikecourse list
     """
-    from autograder.release.course import load_unit
-    from autograder.release.lesson import read_lesson
-    from autograder.release.sections import optional_lines
+    from autograder.release.reading.course import load_unit
+    from autograder.release.reading.lesson import read_lesson
+    from autograder.release.reading.sections import optional_lines
 
     for name in select(assignments):
         assignment = load_unit(name).assignment
@@ -54,8 +54,8 @@ def sync(assignments: tuple[str, ...], check: bool) -> None:
     Example:
       spikecourse sync --check
     """
-    from autograder.release import versions
-    from autograder.release.course import load_whole_unit
+    from autograder.release.reading import versions
+    from autograder.release.reading.course import load_whole_unit
 
     units = [load_whole_unit(name) for name in select(assignments)]
     stale = [path for unit in units for path in versions.sync(unit, write=not check)]
@@ -75,7 +75,7 @@ def build(assignments: tuple[str, ...], out: Path, recording: Path | None) -> No
     Example:
       spikecourse build 3 --out build
     """
-    from autograder.release.publish import publish
+    from autograder.release.packing.publish import publish
     from autograder.release.release import build_release
 
     names = select(assignments)
@@ -97,7 +97,7 @@ def figures(assignments: tuple[str, ...], out: Path, recording: Path | None) -> 
     Example:
       spikecourse figures 2 --out figures
     """
-    from autograder.release.gallery import draw_figures, write_gallery
+    from autograder.release.packing.gallery import draw_figures, write_gallery
 
     names = select(assignments)
     pictures = each_lesson("Drawing", partial(draw_figures, recording), names)
@@ -114,7 +114,7 @@ def audit(assignments: tuple[str, ...]) -> None:
     Example:
       spikecourse audit 3
     """
-    from autograder.release.audit import audit_lesson
+    from autograder.release.proving.audit import audit_lesson
 
     audits = each_lesson("Auditing", audit_lesson, select(assignments))
     row = "{:<30}{:>8}{:>9}{:>8}{:>9}{:>9}{:>8}".format

@@ -22,7 +22,7 @@ def demo(ctx: click.Context, out: Path) -> None:
       spikecourse demo
     """
     from autograder.engine.host.pool import CannotConfine
-    from autograder.release.course import load_unit
+    from autograder.release.reading.course import load_unit
     from autograder.release.simulated import small_class
 
     ctx.invoke(build, assignments=(), out=out / "build")

@@ -8,7 +8,7 @@ import click
 
 from autograder.cli.work import cores, progress
 from autograder.errors import UserError
-from autograder.release.sources import lesson_names, means
+from autograder.release.reading.sources import lesson_names, means
 
 if TYPE_CHECKING:
     from autograder.classroom.gradebook.records import Rubric
@@ -134,7 +134,7 @@ def _autograder(
     rubrics = rubrics_in(built.path)
     if built.protocol == 1 and name in lesson_names():
         # Such a zip has no rubrics. The course's fit wherever it still asks the same question.
-        from autograder.release.course import load_unit
+        from autograder.release.reading.course import load_unit
 
         unit = load_unit(name)
         for question in set(built.assignment.written) & set(unit.assignment.written):

@@ -6,9 +6,9 @@ import re
 import click
 
 from autograder.errors import UserError
-from autograder.release import sources
+from autograder.release.reading import sources
 
-TEMPLATES = sources.ROOT / "autograder/release/templates/new"
+TEMPLATES = sources.TEMPLATES / "new"
 
 
 @click.command()

@@ -1,11 +1,14 @@
 """Makes what students are given, and refuses anything that gives an answer away."""
 
-from autograder.release import notebooks, otter_tests, packing
-from autograder.release.execute import Picture
-from autograder.release.leaks import refuse_leaks_in_file
-from autograder.release.packing import Files
+from autograder.release import notebooks
+from autograder.release.packing import otter_tests
+from autograder.release.packing.zips import requirements, zipped
+from autograder.release.proving.execute import Picture
+from autograder.release.proving.leaks import refuse_leaks_in_file
+from autograder.release.reading.kit import spikekit_for
+from autograder.release.reading.sources import Files
+from autograder.release.reading.unit import Unit
 from autograder.release.standalone import standalone_notebook
-from autograder.release.unit import Unit
 from spikekit.checks.frozen import FrozenQuestion
 
 LESSON_PACKAGES = ("matplotlib", "numpy", "otter-grader", "psutil", "scipy")
@@ -29,16 +32,16 @@ def student_release(unit: Unit, tests: list[FrozenQuestion], pictures: list[Pict
         refuse_leaks_in_file(f"student/{file}", texts[file].decode())
     support = {
         **otter_tests.tests_folder(unit, [question.public() for question in tests]),
-        **packing.spikekit_for(unit.lesson.text, tests, "spikekit"),
+        **spikekit_for(unit.lesson.text, tests, "spikekit"),
         **{notebooks.target_path(picture): picture.files["png"] for picture in pictures},
         **unit.data,
     }
-    needs = packing.requirements(*LESSON_PACKAGES, *unit.requirements, *ON_INTEL_MACS)
-    bundle = texts | support | {"requirements.txt": packing.requirements(*EDITOR_PACKAGES) + needs}
+    needs = requirements(*LESSON_PACKAGES, *unit.requirements, *ON_INTEL_MACS)
+    bundle = texts | support | {"requirements.txt": requirements(*EDITOR_PACKAGES) + needs}
     release = {
         **{f"student/{file}": content for file, content in bundle.items()},
-        "student.zip": packing.zipped({f"{name}/{file}": c for file, c in bundle.items()}),
-        f"{name}_update.zip": packing.zipped(support),
+        "student.zip": zipped({f"{name}/{file}": c for file, c in bundle.items()}),
+        f"{name}_update.zip": zipped(support),
     }
     if standalone := standalone_notebook(unit, cells, support | {"requirements.txt": needs}):
         release[f"{name}_standalone.ipynb"] = standalone

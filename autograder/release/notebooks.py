@@ -13,11 +13,11 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from autograder.prose import to_html
-from autograder.release.execute import Picture, Run
-from autograder.release.lesson import lesson_cells, parse_lesson
-from autograder.release.packing import TEMPLATES, Files
-from autograder.release.unit import Unit
-from autograder.release.versions import solution_version, student_version
+from autograder.release.proving.execute import Picture, Run
+from autograder.release.reading.lesson import lesson_cells, parse_lesson
+from autograder.release.reading.sources import TEMPLATES, Files
+from autograder.release.reading.unit import Unit
+from autograder.release.reading.versions import solution_version, student_version
 from spikekit.assignment import Assignment
 from spikekit.notebook.cards import counted
 from spikekit.saved.cells import Cell, script_cells

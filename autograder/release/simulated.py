@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from autograder.questions.model import Function
-from autograder.release.answers import LIBRARIES
-from autograder.release.course import Unit
+from autograder.release.reading.answers import LIBRARIES
+from autograder.release.reading.unit import Unit
 from spikekit.saved.statements import globals_read
 from spikekit.saved.written import PLACEHOLDER
 

@@ -7,9 +7,9 @@ import tarfile
 from nbformat import v4
 
 from autograder.release import notebooks
-from autograder.release.leaks import refuse_leaks_in_file
-from autograder.release.packing import Files
-from autograder.release.unit import Unit
+from autograder.release.proving.leaks import refuse_leaks_in_file
+from autograder.release.reading.sources import Files
+from autograder.release.reading.unit import Unit
 from spikekit.saved.cells import Cell
 
 MODULES = ["matplotlib", "numpy", "otter", "psutil", "scipy"]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.classroom.times import parse_time
+from autograder.times import parse_time
 from tests.classroom.desk import work
 
 LATE = ["--due", "2027-03-12 23:59 America/New_York", "--late-penalty", "10", "--late-cap", "35%"]

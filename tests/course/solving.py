@@ -6,9 +6,9 @@ from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 
-from autograder.release.course import load_unit
-from autograder.release.execute import run_cells
-from autograder.release.versions import solution_version
+from autograder.release.proving.execute import run_cells
+from autograder.release.reading.course import load_unit
+from autograder.release.reading.versions import solution_version
 
 
 class Recorder:

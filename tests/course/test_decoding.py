@@ -11,9 +11,9 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from autograder.release.course import load_unit
-from autograder.release.execute import run_definitions
-from autograder.release.versions import solution_version
+from autograder.release.proving.execute import run_definitions
+from autograder.release.reading.course import load_unit
+from autograder.release.reading.versions import solution_version
 from reference import decoding
 from spikekit.data import recording
 from tests.course.solving import run_solution

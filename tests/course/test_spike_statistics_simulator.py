@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from autograder.questions.spike_statistics.variability import simulate_counts
-from autograder.release.audit import score
-from autograder.release.freeze import freeze
+from autograder.release.proving.audit import score
+from autograder.release.proving.freeze import freeze
 from spikekit.invariants import Broken
 from spikekit.invariants import spike_statistics as invariants
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.release.audit import score
-from autograder.release.course import load_unit, load_whole_unit
-from autograder.release.freeze import freeze
-from autograder.release.sections import optional_lines
-from autograder.release.settings import Tailoring
-from autograder.release.sources import lesson_names
-from autograder.release.tailoring import tailored
+from autograder.release.proving.audit import score
+from autograder.release.proving.freeze import freeze
+from autograder.release.reading.course import load_unit, load_whole_unit
+from autograder.release.reading.sections import optional_lines
+from autograder.release.reading.settings import Tailoring
+from autograder.release.reading.sources import lesson_names
+from autograder.release.reading.tailoring import tailored
 
 CORE = """binomial_coefficient poisson_log_likelihood ml_decode entropy mutual_information ista
     learn_quantiles cross_validate shuffle_test"""

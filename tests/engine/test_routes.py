@@ -16,10 +16,10 @@ from autograder.engine.host.package import Autograder
 from autograder.engine.protocol import Limits
 from autograder.engine.sandbox import linux
 from autograder.errors import UserError
-from autograder.release.audit import score
-from autograder.release.freeze import freeze_unit
+from autograder.release.proving.audit import score
+from autograder.release.proving.freeze import freeze_unit
+from autograder.release.reading.sources import lesson_names
 from autograder.release.simulated import as_answer
-from autograder.release.sources import lesson_names
 from tests.engine.without_landlock import WITHOUT_LANDLOCK
 from tests.support import BIN, ROOT, run, saved, zipped
 

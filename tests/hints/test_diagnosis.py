@@ -12,8 +12,8 @@ from hypothesis.extra import numpy as arrays
 
 from autograder.errors import UserError
 from autograder.questions import Case, Question
-from autograder.release.audit import audit, score
-from autograder.release.freeze import freeze
+from autograder.release.proving.audit import audit, score
+from autograder.release.proving.freeze import freeze
 from autograder.release.simulated import as_answer
 from benchmarks.hint_report import check, lesson
 from spikekit.checks.calls.answering import answer

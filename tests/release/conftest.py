@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from autograder.release import settings
+from autograder.release.reading import settings
 from tests.support import ROOT, on_this_machine, run
 
 FILES = {

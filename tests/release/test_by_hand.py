@@ -8,10 +8,10 @@ from functools import partial
 
 import pytest
 
-from autograder.release.audit import score
-from autograder.release.course import load_unit
-from autograder.release.freeze import freeze_unit
-from autograder.release.sources import lesson_names
+from autograder.release.proving.audit import score
+from autograder.release.proving.freeze import freeze_unit
+from autograder.release.reading.course import load_unit
+from autograder.release.reading.sources import lesson_names
 from spikekit.checks.calls.answering import answer
 from spikekit.checks.frozen import FrozenCall, FrozenCase, FrozenQuestion
 from spikekit.checks.grading import grade

@@ -5,10 +5,10 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from autograder.release import publish
-from autograder.release.course import load_unit
-from autograder.release.packing import spikekit_for
-from autograder.release.sources import lesson_names
+from autograder.release.packing import publish
+from autograder.release.reading.course import load_unit
+from autograder.release.reading.kit import spikekit_for
+from autograder.release.reading.sources import lesson_names
 from spikekit.checks.frozen import FrozenQuestion
 from tests.support import spikecourse
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from autograder.errors import UserError
-from autograder.release import settings
-from autograder.release.course import load_unit
-from autograder.release.sections import optional_lines
+from autograder.release.reading import settings
+from autograder.release.reading.course import load_unit
+from autograder.release.reading.sections import optional_lines
 
 LESSON = "03_information"
 MARKED = """\

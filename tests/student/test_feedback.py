@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from autograder.questions import Case, Question
-from autograder.release.audit import score
-from autograder.release.course import load_unit
-from autograder.release.freeze import course_seed, freeze
+from autograder.release.proving.audit import score
+from autograder.release.proving.freeze import course_seed, freeze
+from autograder.release.reading.course import load_unit
 from spikekit.checks.calls.answering import answer
 from spikekit.checks.calls.asking import ask
 from spikekit.checks.grading import grade

@@ -5,8 +5,8 @@ import json
 
 import pytest
 
+from autograder.release.reading.sources import lesson_names
 from autograder.release.simulated import WRITTEN
-from autograder.release.sources import lesson_names
 from spikekit.assignment import Assignment, WrittenQuestion
 from spikekit.saved.cells import Cell, script_cells
 from spikekit.saved.work import Work

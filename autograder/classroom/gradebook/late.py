@@ -10,8 +10,8 @@ from autograder.classroom.labels import Directory
 from autograder.classroom.lms.classlist import ClassList
 from autograder.classroom.sheets import format_number, parse_number, parse_sheet, plain, unguard
 from autograder.classroom.students import Sender
-from autograder.classroom.times import parse_time
 from autograder.errors import UserError
+from autograder.times import parse_time
 
 STUDENT = ("student", "id", "student id", "email", "email address", "login", "username", "name")
 DUE = ("due", "due date", "new due date", "new due", "due time", "deadline", "until", "date")

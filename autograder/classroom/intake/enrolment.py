@@ -17,7 +17,7 @@ from autograder.classroom.lms import identity
 from autograder.classroom.lms.interface import Roster
 from autograder.classroom.notice import Notice
 from autograder.classroom.students import Attempt, Sender, Source, Student, digest
-from autograder.classroom.times import time_or_none
+from autograder.times import time_or_none
 from spikekit.assignment import Assignment
 
 

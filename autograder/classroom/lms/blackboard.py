@@ -8,7 +8,7 @@ from os.path import commonprefix
 from autograder.classroom.files import READ_ERRORS, File, Folder
 from autograder.classroom.lms.interface import Lms, Part, Roster
 from autograder.classroom.students import Sender, Source
-from autograder.classroom.times import seconds, time_or_none
+from autograder.times import seconds, time_or_none
 
 NAME = re.compile(r"(?P<head>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 

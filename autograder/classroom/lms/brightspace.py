@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from autograder.classroom.files import Folder
 from autograder.classroom.lms.interface import Lms, Part, Person, Roster
 from autograder.classroom.students import Sender, Source, Student
-from autograder.classroom.times import seconds, time_or_none
+from autograder.times import seconds, time_or_none
 
 NAME = re.compile(
     r"(?P<head>(?P<id>\d+)-\d+ - (?P<name>.+?) - "

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from autograder.classroom.files import READ_ERRORS, File, Folder
 from autograder.classroom.lms.interface import Lms, Part
 from autograder.classroom.students import Sender, Source
-from autograder.classroom.times import seconds, time_or_none
 from autograder.errors import UserError
+from autograder.times import seconds, time_or_none
 
 
 def parts(folder: Folder) -> Iterator[Part]:

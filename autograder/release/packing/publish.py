@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.errors import UserError
-from autograder.release.packing import Files
+from autograder.release.reading.sources import Files
 
 MANIFEST = ".build.json"
 

@@ -5,12 +5,11 @@ import hashlib
 from dataclasses import dataclass
 
 from autograder.questions import Question, Value
-from autograder.release.answers import Answer, ModelAnswer, reference_answers
-from autograder.release.lesson import Lesson
-from autograder.release.packing import Files
-from autograder.release.settings import Settings
-from autograder.release.sources import lesson_names
-from autograder.release.supplies import Supplies, made_data
+from autograder.release.reading.answers import Answer, ModelAnswer, reference_answers
+from autograder.release.reading.lesson import Lesson
+from autograder.release.reading.settings import Settings
+from autograder.release.reading.sources import Files, lesson_names
+from autograder.release.reading.supplies import Supplies, made_data
 from spikekit.assignment import Assignment
 from spikekit.saved.cells import Cell
 from spikekit.saved.statements import statements

@@ -1,36 +1,15 @@
-"""What goes into both zips, and how to zip it the same way every time."""
+"""Chooses the files of spikekit that go with a lesson."""
 
 import ast
-import io
 import re
-import zipfile
-from importlib.metadata import requires
 from pathlib import Path
 
-from packaging.requirements import Requirement
-
 import spikekit
-from autograder.release.sources import files_under
+from autograder.release.reading.sources import Files, files_under
 from spikekit.checks.frozen import FrozenQuestion
 
-Files = dict[str, bytes]
 SPIKEKIT = Path(spikekit.__file__).parent
-TEMPLATES = Path(__file__).with_name("templates")
 OPTIONAL = re.compile(r"(plots|data|invariants)/(?!__init__)\w+\.py")
-
-
-def zipped(files: Files) -> bytes:
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, content in sorted(files.items()):
-            entry = zipfile.ZipInfo(name)  # dated 1980
-            entry.create_system = 3  # Unix, on any platform, so that the mode below counts
-            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
-
-
-def folder_as(folder: Path, prefix: str) -> Files:
-    return {f"{prefix}/{name}": content for name, content in files_under(folder).items()}
 
 
 def spikekit_for(lesson: str, tests: list[FrozenQuestion], prefix: str) -> Files:
@@ -59,10 +38,3 @@ def _imported_by(source: str) -> set[str]:
         elif isinstance(node, ast.ImportFrom):
             names |= {f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)}
     return {name.removeprefix("spikekit.").replace(".", "/") for name in names}
-
-
-def requirements(*packages: str) -> bytes:
-    """A requirements.txt with the bounds that spikecourse itself declares."""
-    declared = [Requirement(line) for line in requires("spikecourse") or []]
-    bounds = {requirement.name: requirement.specifier for requirement in declared}
-    return "".join(f"{package}{bounds.get(package, '')}\n" for package in packages).encode()

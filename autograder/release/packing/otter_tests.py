@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from autograder.release.course import Unit
-from autograder.release.versions import student_version
+from autograder.release.reading.unit import Unit
+from autograder.release.reading.versions import student_version
 from spikekit import assignment as assignments
 from spikekit.checks.frozen import FrozenQuestion
 

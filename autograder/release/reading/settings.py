@@ -12,7 +12,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from autograder.errors import UserError
-from autograder.release.sources import QUESTIONS, lesson_names, means, read_source
+from autograder.release.reading.sources import QUESTIONS, lesson_names, means, read_source
 
 VARIABLE = "SPIKECOURSE_SETTINGS"  # names another file to read in place of course.toml
 COURSE_KEYS = {"seed": int, "name": str, "policy": str, "timezone": str, "recording": str}

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.release.predictions import Prediction, predictions_in
-from autograder.release.sections import unmarked
-from autograder.release.sources import LESSONS, at, read_source
+from autograder.release.reading.predictions import Prediction, predictions_in
+from autograder.release.reading.sections import unmarked
+from autograder.release.reading.sources import LESSONS, at, read_source
 from spikekit.assignment import WrittenQuestion
 from spikekit.saved import cells as cell_reader
 from spikekit.saved.cells import Cell

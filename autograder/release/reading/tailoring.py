@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from autograder.errors import UserError
 from autograder.questions import Question, Value
-from autograder.release import sections
-from autograder.release.answers import ModelAnswer
-from autograder.release.lesson import Lesson, parse_lesson
-from autograder.release.settings import Settings, Tailoring, require_known
-from autograder.release.unit import Unit
-from autograder.release.versions import solution_version
+from autograder.release.reading import sections
+from autograder.release.reading.answers import ModelAnswer
+from autograder.release.reading.lesson import Lesson, parse_lesson
+from autograder.release.reading.settings import Settings, Tailoring, require_known
+from autograder.release.reading.unit import Unit
+from autograder.release.reading.versions import solution_version
 from spikekit.saved.cells import script_cells
 from spikekit.saved.statements import Statement, statements
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.release.sources import at
+from autograder.release.reading.sources import at
 from spikekit.saved.cells import MARKER, script_cells
 from spikekit.saved.written import lines_with_headings
 

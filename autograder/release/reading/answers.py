@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.release.settings import check_keys
-from autograder.release.sources import LESSONS, REFERENCE, at, locating, read_source, topic
+from autograder.release.reading.settings import check_keys
+from autograder.release.reading.sources import LESSONS, REFERENCE, at, locating, read_source, topic
 from spikekit.saved.cells import first_line
 
 LIBRARIES = {"math", "np", "scipy"}

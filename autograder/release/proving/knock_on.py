@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from autograder.release.autograder_zip import references
-from autograder.release.course import Unit
-from autograder.release.execute import folder_with
+from autograder.release.proving.execute import folder_with
+from autograder.release.proving.solution import references
+from autograder.release.reading.sources import defined_at
+from autograder.release.reading.unit import Unit
+from autograder.release.reading.versions import solution_version, student_version
 from autograder.release.simulated import as_answer
-from autograder.release.sources import defined_at
-from autograder.release.versions import solution_version, student_version
 from spikekit.checks.frozen import FrozenQuestion
 from spikekit.running.examination import Tests, examine
 from spikekit.running.in_process import ThisProcess

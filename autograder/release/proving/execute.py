@@ -15,9 +15,10 @@ from pathlib import Path
 from typing import Any
 
 from autograder.errors import UserError
-from autograder.release.packing import Files, spikekit_for
-from autograder.release.unit import Unit
-from autograder.release.versions import MODEL_ANALYSIS, Version, solution_version
+from autograder.release.reading.kit import spikekit_for
+from autograder.release.reading.sources import Files
+from autograder.release.reading.unit import Unit
+from autograder.release.reading.versions import MODEL_ANALYSIS, Version, solution_version
 from spikekit.notebook import experiments
 from spikekit.notebook.experiments import Experiment
 from spikekit.saved.cells import Cell, script_cells

@@ -8,11 +8,14 @@ from pathlib import Path
 
 from autograder.errors import UserError
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 LESSONS = ROOT / "assignments"
 REFERENCE = ROOT / "reference"
 QUESTIONS = ROOT / "autograder" / "questions"
 SOLUTIONS = ROOT / "solutions"
+TEMPLATES = ROOT / "autograder" / "release" / "templates"
+
+Files = dict[str, bytes]  # by relative name
 
 
 def lesson_names() -> list[str]:
@@ -87,9 +90,13 @@ def read_source(path: Path) -> str:
         raise at(path, line, "this is not UTF-8 text; save the file as UTF-8.") from None
 
 
-def files_under(folder: Path) -> dict[str, bytes]:
+def files_under(folder: Path) -> Files:
     """Every file that belongs to a package, by relative name."""
     names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*"))
     litter = re.compile(r"(^|/)(\.|__pycache__)|(~|\.pyc)$")
     kept = [name for name in names if not litter.search(name) and (folder / name).is_file()]
     return {name: (folder / name).read_bytes() for name in kept}
+
+
+def folder_as(folder: Path, prefix: str) -> Files:
+    return {f"{prefix}/{name}": content for name, content in files_under(folder).items()}

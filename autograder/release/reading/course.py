@@ -12,14 +12,21 @@ from typing import TypeVar
 from autograder.errors import UserError
 from autograder.questions import Question, Value
 from autograder.questions.by_hand import BY_HAND
-from autograder.release import answers
-from autograder.release.answers import Answer, ModelAnswer
-from autograder.release.lesson import Function, Lesson, read_lesson
-from autograder.release.settings import read_settings
-from autograder.release.sources import QUESTIONS, REFERENCE, at, lesson_names, locating, topic
-from autograder.release.supplies import declared_supplies
-from autograder.release.tailoring import tailored
-from autograder.release.unit import Unit as Unit
+from autograder.release.reading import answers
+from autograder.release.reading.answers import Answer, ModelAnswer
+from autograder.release.reading.lesson import Function, Lesson, read_lesson
+from autograder.release.reading.settings import read_settings
+from autograder.release.reading.sources import (
+    QUESTIONS,
+    REFERENCE,
+    at,
+    lesson_names,
+    locating,
+    topic,
+)
+from autograder.release.reading.supplies import declared_supplies
+from autograder.release.reading.tailoring import tailored
+from autograder.release.reading.unit import Unit as Unit
 from spikekit.saved.statements import statements
 
 Kind = TypeVar("Kind")

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import jinja2
 
-from autograder.release.course import load_unit
-from autograder.release.execute import Picture, run_solution
-from autograder.release.packing import TEMPLATES
+from autograder.release.proving.execute import Picture, run_solution
+from autograder.release.reading.course import load_unit
+from autograder.release.reading.sources import TEMPLATES
 
 
 def draw_figures(recording: Path | None, name: str) -> list[Picture]:

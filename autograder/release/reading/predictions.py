@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.release.sources import at
+from autograder.release.reading.sources import at
 from spikekit.assignment import Option
 from spikekit.saved.cells import Cell
 

@@ -1,21 +1,18 @@
-"""Makes autograder.zip: the tests, the reference for second looks, and the engine."""
+"""Checks the solved lesson and the untouched one, and takes from the first what grading lends."""
 
-import base64
-import json
 from contextlib import chdir, suppress
 from dataclasses import replace
 from functools import partial
 
-from autograder.engine.protocol import RUBRICS_FILE, VERSION, VERSION_FILE
 from autograder.errors import UserError
 from autograder.questions import Question, Value
-from autograder.release import otter_tests, packing
-from autograder.release.course import Unit
-from autograder.release.execute import Run, folder_with, run_definitions
-from autograder.release.packing import TEMPLATES, Files
-from autograder.release.sources import ROOT
-from autograder.release.versions import MODEL_ANALYSIS, Version, solution_version, student_version
-from spikekit.assignment import REFERENCES_FILE
+from autograder.release.proving.execute import folder_with, run_definitions
+from autograder.release.reading.unit import Unit
+from autograder.release.reading.versions import (
+    Version,
+    solution_version,
+    student_version,
+)
 from spikekit.checks.calls.answering import answer
 from spikekit.checks.calls.asking import OutOfTime
 from spikekit.checks.frozen import FrozenQuestion
@@ -25,40 +22,6 @@ from spikekit.running.in_process import within
 from spikekit.saved.work import Work
 
 STARTER_SECONDS = 3
-ENGINE_PACKAGES = "ipython matplotlib msgspec numpy pandas psutil py-landlock pyseccomp scipy"
-
-
-def autograder_files(unit: Unit, tests: list[FrozenQuestion]) -> Files:
-    return {
-        **otter_tests.tests_folder(unit, tests),
-        # Otter copies files/ next to the submission, so the engine stays out of it.
-        **packing.spikekit_for(unit.lesson.text, tests, "files/spikekit"),
-        **packing.folder_as(ROOT / "autograder/engine", "autograder/engine"),
-        **{n: (ROOT / n).read_bytes() for n in ("autograder/__init__.py", "autograder/errors.py")},
-        **{n: (TEMPLATES / n).read_text("utf-8").encode() for n in ("setup.sh", "run_autograder")},
-        f"tests/{REFERENCES_FILE}": json.dumps(references(unit)).encode(),
-        VERSION_FILE: str(VERSION).encode(),
-        **{f"files/{name}": content for name, content in unit.data.items()},
-        "otter_config.json": json.dumps({"show_hidden": True}).encode(),
-        "requirements.txt": packing.requirements(*ENGINE_PACKAGES.split(), *unit.requirements),
-    }
-
-
-def rubrics_file(unit: Unit, run: Run) -> Files:
-    """The model answers and rubrics, in Markdown, with what each analysis prints and draws."""
-    pictures = {picture.name: picture for picture in run.pictures}
-    entries = {}
-    for number, model in unit.model_answers.items():
-        parts = [model.answer]
-        if model.code:
-            picture = pictures[f"{MODEL_ANALYSIS}{number}"]
-            alt = " ".join(picture.alt.replace("[", "(").replace("]", ")").split())
-            png = base64.b64encode(picture.files["png"]).decode()
-            parts += [f"![{alt}](data:image/png;base64,{png})", f"```python\n{model.code}\n```"]
-            if printed := run.printed[picture.line].strip():
-                parts.append(f"```text\n{printed}\n```")
-        entries[number] = {"answer": "\n\n".join(parts), "rubric": model.rubric}
-    return {RUBRICS_FILE: json.dumps(entries).encode()}
 
 
 def references(unit: Unit) -> dict[str, list[str]]:

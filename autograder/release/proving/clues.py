@@ -14,8 +14,8 @@ import numpy as np
 from autograder.errors import UserError
 from autograder.questions import Question
 from autograder.questions.model import Function
-from autograder.release.derived import Suspect, combined, substituted
-from autograder.release.sources import defined_at
+from autograder.release.proving.derived import Suspect, combined, substituted
+from autograder.release.reading.sources import defined_at
 from spikekit.checks.calls.answering import split_arguments
 from spikekit.checks.calls.asking import Answers, Outcome, ask
 from spikekit.checks.calls.reading import read

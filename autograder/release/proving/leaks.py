@@ -12,12 +12,12 @@ from itertools import pairwise
 from typing import Any
 
 from autograder.errors import UserError
-from autograder.release import answers
-from autograder.release.course import Unit
-from autograder.release.lesson import read_lesson
-from autograder.release.packing import SPIKEKIT, spikekit_for
-from autograder.release.sources import LESSONS, at, defined_at, files_under, lesson_names
-from autograder.release.versions import student_version
+from autograder.release.reading import answers
+from autograder.release.reading.kit import SPIKEKIT, spikekit_for
+from autograder.release.reading.lesson import read_lesson
+from autograder.release.reading.sources import LESSONS, at, defined_at, files_under, lesson_names
+from autograder.release.reading.unit import Unit
+from autograder.release.reading.versions import student_version
 from spikekit.checks.frozen import FrozenQuestion
 
 # The fewest tokens that count as a copy, and as a renamed copy: fewer occur in innocent code.

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autograder.release.answers import ModelAnswer, model_answer_file
-from autograder.release.packing import Files
-from autograder.release.sources import ROOT, SOLUTIONS, read_source, require_clone
-from autograder.release.unit import Unit
+from autograder.release.reading.answers import ModelAnswer, model_answer_file
+from autograder.release.reading.sources import ROOT, SOLUTIONS, Files, read_source, require_clone
+from autograder.release.reading.unit import Unit
 
 Rows = dict[
     int, list[tuple[str, str]]

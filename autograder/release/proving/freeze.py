@@ -13,10 +13,10 @@ import numpy as np
 from autograder.errors import UserError
 from autograder.questions import Case, Choice, Drawn, Question, Value
 from autograder.questions.model import Function
-from autograder.release.clues import with_clues
-from autograder.release.settings import read_settings
-from autograder.release.sources import locating
-from autograder.release.unit import Unit
+from autograder.release.proving.clues import with_clues
+from autograder.release.reading.settings import read_settings
+from autograder.release.reading.sources import locating
+from autograder.release.reading.unit import Unit
 from spikekit.checks import wording
 from spikekit.checks.calls import by_hand
 from spikekit.checks.calls.answering import answer

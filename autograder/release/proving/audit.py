@@ -10,10 +10,10 @@ import numpy as np
 
 from autograder.questions import Question
 from autograder.questions.model import Function
-from autograder.release.course import load_unit
-from autograder.release.freeze import answered_by, freeze_unit
-from autograder.release.knock_on import knock_on_costs
-from autograder.release.sources import defined_at, locating
+from autograder.release.proving.freeze import answered_by, freeze_unit
+from autograder.release.proving.knock_on import knock_on_costs
+from autograder.release.reading.course import load_unit
+from autograder.release.reading.sources import defined_at, locating
 from spikekit.checks.calls.answering import split_arguments
 from spikekit.checks.calls.codec import encode
 from spikekit.checks.frozen import FrozenCall, FrozenQuestion

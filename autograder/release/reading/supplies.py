@@ -11,10 +11,10 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from autograder.errors import UserError
-from autograder.release.lesson import Lesson
-from autograder.release.packing import Files, spikekit_for
-from autograder.release.settings import check_keys, read_toml
-from autograder.release.sources import LESSONS, at
+from autograder.release.reading.kit import spikekit_for
+from autograder.release.reading.lesson import Lesson
+from autograder.release.reading.settings import check_keys, read_toml
+from autograder.release.reading.sources import LESSONS, Files, at
 from spikekit.running.limits import MB
 from spikekit.running.surroundings import PACKAGES, PARTS_OF_THEM
 

@@ -1,0 +1,1 @@
+"""Makes the files of a release, and puts them in place."""

@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 from autograder.engine.protocol import Limits
+from autograder.release.simulated import filled_in
 from spikekit.saved.written import CODE_PLACEHOLDER
 from tests.support import code_cell, question, saved, zipped
 
@@ -49,6 +50,11 @@ def test_a_bad_blank_costs_only_its_own_points(release):
     submissions = {name: release.file(entropy=code, **REUSING) for name, code in bad.items()}
     submissions["aliased"] = release.file(entropy=NATS, mutual_information=alias)
     submissions["in a module"] = release.file(**imported) | {"mine.py": module}
+    listed = REUSING["mutual_information"].replace("j.ravel()", "probs=[*j.ravel()]")
+    renamed = NATS.replace("(p)", "(probs)").replace(" p ", " probs ")
+    submissions["lists, by another name"] = release.file(entropy=renamed, mutual_information=listed)
+    wrappers = {n: f"import mine\ndef {n}(*a):\n    return mine.{n}(*a)" for n in imported}
+    submissions["wrapped module"] = release.file(**wrappers) | {"mine.py": module}
     submissions["np spoiled too"] = release.file(entropy=NATS, last=["np = 3"], **REUSING)
     results = release.grade(submissions)
 
@@ -125,7 +131,19 @@ def test_work_that_passes_its_check_keeps_its_points(release):
     scaled = f"SCALE = [1]\n{inner}\ndef entropy(p):\n    return SCALE[0] * inner(p)"
     lessons_own = next(f.name for f in reversed(release.unit.lesson.functions) if not f.is_blank)
     helper = inner.replace("inner", lessons_own) + f"\ndef entropy(p):\n    return {lessons_own}(p)"
+    setter = "def set_scale(value):\n    global SCALE\n    SCALE = [value]\n    plt.plot([1])\n"
+    by_call = "import matplotlib.pyplot as plt\n" + scaled.replace(
+        "SCALE = [1]", f"{setter}set_scale(1)"
+    )
+    wrapped, general = (release.notebook(last=[NATS]) for _ in range(2))
+    wrapped["cells"][index_of(solved, 'check("entropy")')]["source"] = (
+        'print(grader.check("entropy"))'
+    )
+    general["cells"][index_of(solved, 'check("entropy")')]["source"] = "grader.check_all()"
     notebooks = {
+        "global set by a call": release.notebook(entropy=by_call, last=["set_scale(2)"]),
+        "check inside a statement": wrapped,
+        "check of everything": general,
         "np spoiled": release.notebook(last=["n, p = 20, 0.1\nnp = n * p"]),
         "builtin spoiled": release.notebook(last=["float = sum = range = len = 0"]),
         "old copy": release.notebook(last=[NATS]),
@@ -171,6 +189,11 @@ def disputed(release):
     lacking["cells"] = [c for c in lacking["cells"] if "kl_divergence" not in c["source"]]
     reworded = release.notebook()
     reworded["cells"][index_of(reworded, "Written question 1")]["source"] = "An older question."
+    with_base = NATS.replace("(p)", "(p, base=2)")
+    passing_base = REUSING["noise_entropy"].replace("(r)", "(r, base=2)")
+    misplaced = filled_in(release.untouched, release.right, written="")
+    words = "My answer to the first question is down here, at the very end."
+    misplaced["cells"].append({"cell_type": "markdown", "id": "a1", "source": words})
     newer = release.notebook(ista="def ista(*a):\n    return (")
     newer["metadata"] = {"language_info": {"version": "3.99.0"}}
     by_run = release.notebook(entropy="def entropy(p):\n    return mine(p)")
@@ -184,6 +207,9 @@ def disputed(release):
         "lacks a blank": saved(lacking),
         "lacks a rule": saved(release.notebook(entropy=older)).replace(edition.encode(), b"0"),
         "lacks a prompt": saved(reworded).replace(edition.encode(), b"0"),
+        "removed from numpy": saved(release.notebook(entropy=TRAPZ)),
+        "extra argument": saved(release.notebook(entropy=with_base, noise_entropy=passing_base)),
+        "misplaced answer": saved(misplaced),
         "same build, docstring cut": saved(release.notebook(entropy=older)),
         "other build, all right": saved(release.notebook()).replace(edition.encode(), b"0"),
         "told it failed": saved(with_output(release.notebook(entropy=NATS), "entropy", "failed")),
@@ -197,9 +223,12 @@ def disputed(release):
     ("case", "said"),
     [
         ("saved check", "the saved check says that entropy passed, but here"),
-        ("export", "trapz"),
+        ("export", "the export says that entropy passed, but here entropy([0.9, 0.1]) raised"),
         ("helper not handed in", "a file that was not handed in"),
         ("lacks a blank", "--autograder"),
+        ("removed from numpy", "np.trapz"),
+        ("extra argument", "extra arguments"),
+        ("misplaced answer", "may answer it"),
         ("lacks a rule", "--autograder"),
         ("lacks a prompt", "written question 1"),
     ],
@@ -216,11 +245,14 @@ def test_an_ordinary_mistake_is_not_held(disputed, case):
     assert disputed[case].status == "ok"
 
 
-def test_an_analysis_in_a_script_is_drawn_for_the_marker(built):
+@pytest.mark.parametrize(
+    "form", ["{}\nplt.show()", "{}\nplt.close()", '@figure(alt="Mine.")\ndef mine():\n    {}']
+)
+def test_an_analysis_in_a_script_is_drawn_for_the_marker(built, form):
     release = built("01_spike_statistics")
     [asked] = [q for q in release.autograder.assignment.written if q.is_analysis]
     scratch = "import matplotlib.pyplot as plt\nplt.figure()\n"
-    analysis = "plt.plot([binomial_coefficient(6, k) for k in range(7)])\nplt.show()"
+    analysis = form.format("plt.plot([binomial_coefficient(6, k) for k in range(7)])")
     script = scratch + release.script().replace(CODE_PLACEHOLDER, analysis)
     [result] = release.grade({0: {"a.py": script.encode()}}, limits=Limits()).values()
     [(address, picture)] = result.pictures.items()

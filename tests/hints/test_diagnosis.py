@@ -1,7 +1,6 @@
 """Each kind of evidence, on a small question of its own."""
 
 import math
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -145,13 +144,6 @@ def test_a_family_that_is_wrong_with_no_fault_is_refused():
 
     with pytest.raises(UserError, match="with no fault, this must be right"):
         freeze(question, 0)
-
-
-def test_tests_in_the_first_format_keep_their_hints():
-    old = FrozenQuestion.from_json(replace(TESTS, clues={}, hints={"0": "Cubed."}).to_json())
-    for call in (call for case in old.cases for call in case.calls):
-        call.wrong["0"] = {"value": cubed(*call.arguments), "changed": []}
-    assert score(old, cubed).mistake == "Cubed."
 
 
 @pytest.mark.parametrize(

@@ -141,3 +141,8 @@ def test_a_prompt_may_end_in_a_wrapped_list_item():
     assignment = Assignment("a", "A", {}, asked, [], {})
     cells = prose(f"### Written question 1 (2 points)\n\n{asked[0].prompt}", "Noise.")
     assert read_answers(Work("a", cells), assignment, {}).texts == {1: "Noise."}
+
+
+@pytest.mark.parametrize("rest", [[], [PROMPT, NEXT]])
+def test_a_students_summary_is_theirs_even_with_no_other_below_it(rest):
+    assert read(prose(PROMPT, "## Summary\nBias.", *rest)).texts == {1: "## Summary\nBias."}

@@ -1,6 +1,7 @@
 """Runs one case against the student's function and records what happened."""
 
 import importlib
+import marshal
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -8,11 +9,13 @@ from functools import partial
 from typing import Any
 
 from spikekit.checks.calls.answering import CallBack
-from spikekit.checks.calls.asking import Answers, Outcome, ask
+from spikekit.checks.calls.asking import Answers, Outcome, Stopped, ask, no_call_back, read_reply
 from spikekit.checks.calls.codec import Json
 from spikekit.checks.compare import Difference, difference
-from spikekit.checks.frozen import FrozenCase, FrozenQuestion
+from spikekit.checks.frozen import FrozenCall, FrozenCase, FrozenQuestion
 from spikekit.checks.results import Broken
+
+MOST_VERDICTS = 12
 
 
 @dataclass
@@ -44,6 +47,11 @@ class _CallFailed(Exception):
     """Ends a check early; its last step says why."""
 
 
+def requests(question: FrozenQuestion, case: FrozenCase) -> list[tuple[str, Json]]:
+    """What `attempt` will ask for a case with fixed calls."""
+    return [(question.name, _with_rule(question, call.request)) for call in case.calls]
+
+
 def attempt(question: FrozenQuestion, case: FrozenCase, answers: Answers) -> Attempt:
     record = Attempt(case)
     if question.by_hand:
@@ -51,14 +59,32 @@ def attempt(question: FrozenQuestion, case: FrozenCase, answers: Answers) -> Att
     if case.check:
         return _run_check(question, record, answers)
     for call in case.calls:
-        step = Step(call.arguments, ask(answers, question.name, call.arguments, call.keywords))
-        record.steps.append(step)
-        if step.outcome.stopped:
+        try:
+            step = _judged(question, call, answers(question.name, call.request, no_call_back))
+        except Stopped as stopped:
+            record.steps.append(Step(call.arguments, Outcome(stopped=str(stopped))))
             break
-        if step.outcome.returned:
-            value = step.outcome.value
-            step.difference = difference(value, call.accepted, question.rtol, question.atol)
+        record.steps.append(step)
     return record
+
+
+def _judged(question: FrozenQuestion, call: FrozenCall, reply: Json) -> Step:
+    for earlier, step in call.verdicts:
+        if reply == earlier and marshal.dumps(reply, 0) == marshal.dumps(earlier, 0):  # 1 == True
+            return step
+    step = Step(call.arguments, read_reply(reply, call.arguments))
+    if step.outcome.returned:
+        value = step.outcome.value
+        step.difference = difference(value, call.accepted, question.rtol, question.atol)
+    if step.right and len(call.verdicts) < MOST_VERDICTS:
+        call.verdicts.append((reply, step))
+    return step
+
+
+def _with_rule(question: FrozenQuestion, request: Json) -> Json:
+    if not question.by_hand:
+        return request
+    return request | {"by_hand": question.by_hand, "earlier": question.earlier}
 
 
 def _watched(
@@ -69,8 +95,7 @@ def _watched(
     request: Json,
     call_back: CallBack,
 ) -> Json:
-    rule = {"by_hand": question.by_hand, "earlier": question.earlier}
-    reply = answers(name, request | rule, call_back)
+    reply = answers(name, _with_rule(question, request), call_back)
     with suppress(TypeError, LookupError, StopIteration):
         record.shortcut = next(path for path in question.by_hand if path in reply["shortcuts"])
     return reply

@@ -1,11 +1,13 @@
 """A question as data: inputs, accepted outputs, and the outputs of known mistakes."""
 
+import functools
 import json
 import re
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from spikekit.checks.calls.codec import decode, encode
+from spikekit.checks.calls.asking import request_for
+from spikekit.checks.calls.codec import Json, decode, encode
 
 
 @dataclass(frozen=True)
@@ -14,8 +16,15 @@ class FrozenCall:
     accepted: list[Any]  # the reference's output, then any that tie with it
     # The last arguments are passed by these names. One named "" is left to its default.
     keywords: list[str] = field(default_factory=list)
-    # By mistake, where it goes wrong: {"value": ...} or {"raises": kind, "summary": ...}.
-    wrong: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    @functools.cached_property
+    def request(self) -> dict[str, Json]:
+        return request_for(self.arguments, self.keywords)
+
+    @functools.cached_property
+    def verdicts(self) -> list[tuple[Json, Any]]:
+        """Replies already found right, each with its step. Most of a class gives the same ones."""
+        return []
 
 
 @dataclass(frozen=True)
@@ -35,16 +44,13 @@ class FrozenQuestion:
     rtol: float
     atol: float
     cases: list[FrozenCase]
-    hints: dict[str, str] = field(default_factory=dict)  # by mistake
     # What spikekit.checks.hints recognises mistakes by. Students get only the "public" entry.
     clues: dict[str, Any] = field(default_factory=dict)
     withheld: int = 0  # hidden cases left out of this copy
     has_second_look: bool = True  # for a value or a choice, it would be a second guess
     is_value: bool = False  # or a choice: the student assigns it, and nothing is called
     by_hand: list[str] = field(default_factory=list)  # library functions that it may not use
-    earlier: list[str] = field(
-        default_factory=list
-    )  # blanks, whose use of those is their own affair
+    earlier: list[str] = field(default_factory=list)  # blanks, which may use those themselves
 
     def points_of(self, case: FrozenCase) -> float:
         """Giving a value the right form earns nothing."""
@@ -52,11 +58,9 @@ class FrozenQuestion:
 
     def public(self) -> "FrozenQuestion":
         cases = [case for case in self.cases if not case.hidden]
-        seen = {mistake for case in cases for call in case.calls for mistake in call.wrong}
-        hints = {mistake: hint for mistake, hint in self.hints.items() if mistake in seen}
         clues = {"public": self.clues.get("public")}
         withheld = len(self.cases) - len(cases)
-        return replace(self, cases=cases, hints=hints, clues=clues, withheld=withheld)
+        return replace(self, cases=cases, clues=clues, withheld=withheld)
 
     def to_json(self) -> str:
         return json.dumps(encode(asdict(self)), separators=(",", ":"))

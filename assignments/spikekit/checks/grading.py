@@ -1,28 +1,36 @@
 """Scores questions."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from spikekit.checks.attempts import Attempt, attempt
+from spikekit.checks.attempts import Attempt, attempt, requests
 from spikekit.checks.calls.asking import Answers, Outcome, ask_to_read
+from spikekit.checks.calls.codec import Json
 from spikekit.checks.frozen import FrozenQuestion
 from spikekit.checks.hints.explaining import explain
 from spikekit.checks.results import CaseResult, QuestionResult
 from spikekit.checks.values import mark_value
 
+Foresee = Callable[[list[tuple[str, Json]]], None]
 UNTOUCHED = "Replace `raise NotImplementedError` with your code, then run the cell."
 UNDEFINED = "No function has this name. Check its spelling, and that its cell runs without error."
 BY_HAND = "This one is to be built by hand, but your answer uses `{}`. Work it out without that."
 
 
-def grade(questions: list[FrozenQuestion], answers: Answers) -> list[QuestionResult]:
+def grade(
+    questions: list[FrozenQuestion], answers: Answers, foresee: Foresee = lambda requests: None
+) -> list[QuestionResult]:
+    """`foresee` hears of each run of fixed calls in advance, so that they can be sent together."""
     results = {q.name: mark_value(q, answers) for q in questions if q.is_value}
     functions = [question for question in questions if not question.is_value]
-    attempts: dict[str, list[Attempt]] = {question.name: [] for question in functions}
+    done: dict[int, Attempt] = {}
     # Every public case runs first, so that no hidden input can come out in a public message.
     for hidden in (False, True):
-        for question in functions:
-            cases = [case for case in question.cases if case.hidden == hidden]
-            attempts[question.name] += [attempt(question, case, answers) for case in cases]
+        cases = [(q, case) for q in functions for case in q.cases if case.hidden == hidden]
+        foresee([request for pair in cases for request in requests(*pair)])
+        for question, case in sorted(cases, key=lambda pair: bool(pair[1].check)):
+            done[id(case)] = attempt(question, case, answers)
+    attempts = {q.name: [done[id(case)] for case in q.cases] for q in functions}
     results |= {q.name: _judge(q, attempts[q.name], answers) for q in functions}
     return name_causes([results[question.name] for question in questions])
 
@@ -35,6 +43,7 @@ def name_causes(results: list[QuestionResult]) -> list[QuestionResult]:
         causes = [f"`{name}`" for name in result.uses if name in failing - {result.name}]
         if causes and not result.passed:
             note = f"It calls {' and '.join(causes)}, which is not right yet. Fix that first."
+            note += " Grading does not charge an earlier exercise's mistake again."
             result = replace(result, note=note, mistake="")
         named.append(result)
     return named

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from spikekit.checks import wording
-from spikekit.checks.calls.asking import Answers, Stopped
+from spikekit.checks.calls.asking import Answers, Stopped, no_call_back
 from spikekit.checks.calls.codec import Opaque, decode
 from spikekit.checks.compare import as_numbers, close
 from spikekit.checks.frozen import FrozenCase, FrozenQuestion
@@ -21,7 +21,7 @@ def mark_value(question: FrozenQuestion, answers: Answers) -> QuestionResult:
     value: Any = Opaque("unreadable")
     problem, is_attempted = "", True
     with suppress(Stopped, ValueError, TypeError, LookupError):
-        reply = answers(question.name, {"value": True}, lambda position, arguments: {"refused": ""})
+        reply = answers(question.name, {"value": True}, no_call_back)
         if "missing" in reply or reply["value"] == {"opaque": "ellipsis"}:
             problem, is_attempted = UNDEFINED if "missing" in reply else UNTOUCHED, False
         else:

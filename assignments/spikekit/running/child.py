@@ -38,8 +38,9 @@ def serve(
         send("ready")
         while True:
             match receive():
-                case [str(name), request]:
-                    send(interpreter.answer(name, request, call_back))
+                case list(requests):
+                    for name, request in requests:
+                        send(interpreter.answer(name, request, call_back))
                 case order:
                     for outcome in interpreter.run(Order(*order)):
                         send(outcome)

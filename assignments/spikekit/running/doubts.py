@@ -11,6 +11,7 @@ from spikekit.running.session import Failures
 from spikekit.saved.finder import Found
 from spikekit.saved.statements import Statement
 from spikekit.saved.work import Work
+from spikekit.saved.written import WrittenAnswers
 
 # These may work on the student's machine, so losing points to one is not simply their fault.
 CIRCUMSTANCES = {
@@ -25,6 +26,8 @@ NEWER_SYNTAX = {
     12: re.compile(r"f-string|`.*\bf['\"].*\{|`(type \w+(\[.*\])? *=|(def|class) \w+\[)"),
     14: re.compile(r"multiple exception types|`.*\bt['\"]"),
 }
+REMOVED_FROM_NUMPY = re.compile(r"'numpy' has no attribute '(trapz|in1d|row_stack)'")
+SENTENCE = 40  # characters
 OTHER_BUILD = (
     "this notebook seems to be from another build, as it {}; "
     "grade it with --autograder and the autograder.zip of that build"
@@ -60,8 +63,35 @@ def doubts(
             yield OTHER_BUILD.format(lack)
         if not first_result.attempted or "NameError" in kinds:
             yield from _needs_what_failed(name, found, failures)
+        if removed := REMOVED_FROM_NUMPY.search(_cause(first_result)):
+            yield f"{name} uses np.{removed[1]}, which older versions of numpy 2 have"
+        for other in _extended(name, work, assignment, lost):
+            yield f"{name} calls {other}, whose extra arguments no right {other} can stand in for"
         if name in shown and not result.passed_public:
             yield f"{shown[name]} that {name} passed, but here {_cause(first_result)}"
+
+
+def misplaced_answers(work: Work, written: WrittenAnswers) -> Iterator[str]:
+    empty = [number for number, text in written.texts.items() if text == ""]
+    if empty and any(cell.id.startswith("cell-") for cell in work.cells):
+        for cell in work.cells:
+            is_added = not (cell.is_code or cell.id.startswith("cell-"))
+            if is_added and cell.number not in written.cells and len(cell.source) >= SENTENCE:
+                yield f"written question {empty[0]} is empty, but cell {cell.number} may answer it"
+                return
+
+
+def _extended(
+    name: str, work: Work, assignment: Assignment, lost: list[tuple[QuestionResult, QuestionResult]]
+) -> list[str]:
+    """The wrong blanks that `name` calls, and that take more arguments than the lesson's."""
+    asked = assignment.lesson_file.work.bindings
+    called = work.needs([name]) & {result.name for result, _ in lost} - {name}
+    return [
+        other
+        for other in sorted(called & work.bindings.keys())
+        if work.bindings[other][-1].argument_count > asked[other][0].argument_count
+    ]
 
 
 def _cause(result: QuestionResult) -> str:
@@ -87,7 +117,7 @@ def _lacks(result: QuestionResult, work: Work, assignment: Assignment) -> str:
     name = result.name
     is_other_edition = work.edition not in (None, assignment.edition)
     if name not in work.bindings:
-        has_other_checks = name not in work.checks and len(work.checks) > 1
+        has_other_checks = name not in work.checks and len(work.checks.keys() - {""}) > 1
         return f"lacks {name}" if is_other_edition or has_other_checks else ""
     if not (is_other_edition and result.attempted):
         return ""

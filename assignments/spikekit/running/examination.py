@@ -2,14 +2,15 @@
 
 import base64
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from spikekit.assignment import FILE_NAME, REFERENCES_FILE, Assignment
 from spikekit.checks.calls.answering import CallBack
-from spikekit.checks.calls.asking import Stopped
+from spikekit.checks.calls.asking import Stopped, no_call_back
 from spikekit.checks.calls.codec import Json
 from spikekit.checks.frozen import FrozenQuestion
 from spikekit.checks.grading import grade
@@ -20,11 +21,13 @@ from spikekit.running.second_looks import SecondLooks
 from spikekit.running.selection import program_for
 from spikekit.running.session import MALFORMED, GaveUp, Runner, Session
 from spikekit.saved.finder import Found
+from spikekit.saved.lesson import LessonFile
 from spikekit.saved.shown import shown_right
 from spikekit.saved.statements import Statement, statements
+from spikekit.saved.work import Work
 from spikekit.saved.written import WrittenAnswers, read_answers
 
-CLEAR_FIGURES = statements("__import__('matplotlib.pyplot').pyplot.close('all')")
+KEEP_FIGURES = statements("from spikekit.running.interpreter import keep_figures\nkeep_figures()")
 
 
 @dataclass(frozen=True)
@@ -54,8 +57,9 @@ class Findings:
 
 
 def examine(
-    found: Found, tests: Tests, new_runner: Callable[[], Runner], limits: Limits
+    found: Found, tests: Tests, new_runner: Callable[[], Runner], limits: Limits, draws: bool = True
 ) -> Findings:
+    """`draws` says whether to draw the analyses that were saved without a picture."""
     work, assignment = found.work, tests.assignment
     lesson = assignment.lesson_file
     written = read_answers(work, assignment, found.beside)
@@ -68,18 +72,18 @@ def examine(
 
         try:
             failures = session.start(program_for(work, lesson, written.analyses))
-            first = grade(tests.questions, answer)
+            first = grade(tests.questions, answer, session.foresee)
         except GaveUp as error:
             return Findings(written, doubts=[str(error)])
         troubles = [*session.doubts]
         raised = {name: set(kinds) for name, kinds in session.raised.items()}
         session.reset_clock()
-        for number, analysis in written.undrawn.items():
-            written.add_pictures(number, _draw(session, lesson.imports, found, analysis))
+        for number, analysis in written.undrawn.items() if draws else []:
+            written.add_pictures(number, *_draw(session, found.work, lesson, analysis))
 
         shown = shown_right(found, assignment)
         failed = {*lesson.blanks} - {result.name for result in first if result.passed}
-        looks = SecondLooks(session, lesson, tests.references, work, failed)
+        looks = SecondLooks(session, lesson, tests.references, work, failed, _in_modules(found))
         results = []
         for question, result in zip(tests.questions, first, strict=True):
             graded = work
@@ -88,18 +92,30 @@ def examine(
             results.append(explanations.with_definition(result, graded, failures, lesson.blanks))
         troubles += session.doubts
     troubles += doubts.doubts(found, assignment, results, first, failures, raised, shown)
+    troubles += doubts.misplaced_answers(work, written)
     notes = found.notes + explanations.passed_over(work, failures)
     return Findings(written, results, notes, list(dict.fromkeys(troubles)))
 
 
+def _in_modules(found: Found) -> set[str]:
+    """The functions that the student's own modules define."""
+    modules = [content for name, content in found.beside.items() if name.endswith(".py")]
+    return {name.decode() for module in modules for name in re.findall(rb"def (\w+)", module)}
+
+
 def _draw(
-    session: Session, imports: list[Statement], found: Found, analysis: list[Statement]
-) -> list[bytes]:
-    """The pictures of an analysis that was saved without them, as every script is."""
-    above = found.work.statements[: found.work.statements.index(analysis[0])]
+    session: Session, work: Work, lesson: LessonFile, analysis: list[Statement]
+) -> tuple[list[bytes], str]:
+    """The pictures of an analysis that was saved without them, and what stopped it, if anything."""
+    above = work.until(work.statements.index(analysis[0]))
+    setting = above.statements_for(name for statement in analysis for name in statement.reads)
     session.close()  # students see these pictures, so this process must not know a hidden input
-    with suppress(GaveUp, Stopped, *MALFORMED):
-        session.start([*imports, *above, *CLEAR_FIGURES, *analysis])
-        drawn = session.answer("", {"figures": True}, lambda position, arguments: {"refused": ""})
-        return [base64.b64decode(picture) for picture in drawn]
-    return []
+    try:
+        failures = session.start([*lesson.imports, *setting, *KEEP_FIGURES, *analysis])
+        drawn = session.answer("", {"figures": True}, no_call_back)
+        trouble = next((failures[s].why for s in analysis if s in failures), "")
+        return [base64.b64decode(picture) for picture in drawn], trouble
+    except (GaveUp, Stopped, *MALFORMED):
+        return [], "it could not be drawn in time"
+    finally:
+        session.close()

@@ -81,5 +81,8 @@ class ThisProcess:
     def answer(self, name: str, request: Json, call_back: CallBack, seconds: float) -> Json:
         return within(seconds, lambda: self._interpreter.answer(name, request, call_back))
 
+    def foresee(self, requests: list[tuple[str, Json]]) -> None:
+        """There is no round trip to save."""
+
     def close(self) -> None:
         self._undo.close()

@@ -6,6 +6,7 @@ import math
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import ExitStack
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -14,10 +15,13 @@ import scipy
 
 from spikekit.checks.calls.answering import CallBack, answer, describe
 from spikekit.checks.calls.codec import Json
+from spikekit.notebook import experiments
+from spikekit.running.stand_in import StandIn
 from spikekit.saved.shell import new_namespace
 from spikekit.saved.statements import execute
 
 MOST_FIGURES = 6
+_UNTIL_THE_END = ExitStack()  # of this process
 
 
 class Order(NamedTuple):
@@ -39,18 +43,19 @@ class Interpreter:
         theirs: dict[str, Any] = {"math": math, "np": np, "scipy": scipy}
         for source in order.setting:
             exec(source, theirs)
-        lent = {name: theirs[name] for name in order.lent}
+        lent = {name: StandIn(theirs[name]) for name in order.lent}
+        for name, stand_in in lent.items():
+            stand_in.replace_in(namespace, name)
         for code, text, line in order.statements:
-            namespace.update(lent)
+            outcome = None
             try:
                 execute(code, text, line, namespace)
             except BaseException as error:
-                yield describe(error, namespace)
-            else:
-                yield None
-        namespace.update(lent)
-        for module in self._own_modules() if lent else []:
-            module.update({name: lent[name] for name in lent if name in module})
+                outcome = describe(error, namespace)
+            for scope in [namespace, *self._own_modules()] if lent else []:
+                for name in lent if scope is namespace else lent.keys() & scope:
+                    lent[name].replace_in(scope, name)
+            yield outcome
 
     def answer(self, name: str, request: Json, call_back: CallBack) -> Json:
         if "figures" in request:
@@ -62,11 +67,22 @@ class Interpreter:
         return [vars(sys.modules[name]) for name in names if name in sys.modules]
 
 
+def keep_figures() -> None:
+    """From here on, figures are drawn, and stay open for `_open_figures` to save."""
+    import matplotlib.pyplot as plt
+
+    plt.close("all")
+    # In a notebook, what is plotted after either of these goes to a new figure.
+    vars(plt)["show"] = vars(plt)["close"] = lambda *_, **__: plt.figure()
+    _UNTIL_THE_END.enter_context(experiments.handled_by(lambda found: found.function()))
+
+
 def _open_figures() -> list[str]:
     import matplotlib.pyplot as plt
 
+    figures = [figure for figure in map(plt.figure, plt.get_fignums()) if figure.axes]
     pictures = []
-    for number in plt.get_fignums()[:MOST_FIGURES]:
-        plt.figure(number).savefig(file := io.BytesIO(), format="png", dpi=100)
+    for figure in figures[:MOST_FIGURES]:
+        figure.savefig(file := io.BytesIO(), format="png", dpi=100)
         pictures.append(base64.b64encode(file.getvalue()).decode())
     return pictures

@@ -31,6 +31,7 @@ class SecondLooks:
     references: Mapping[str, Sequence[str]]  # by blank: the code of its right answer. Staff only.
     work: Work
     failed: set[str]  # in the first run, with the ungraded blanks, which nothing vouches for
+    in_modules: set[str]  # defined in the student's own modules, where any answer may call them
 
     def best(
         self, question: FrozenQuestion, first: QuestionResult, was_shown_right: bool
@@ -61,7 +62,7 @@ class SecondLooks:
         yield from states[1:]
         earlier = self.lesson.blanks[: self.lesson.blanks.index(name)]
         for state in states:
-            called = state.work.needs([name, *first.uses])
+            called = state.work.needs([name, *first.uses]) | self.in_modules
             if lent := [b for b in earlier if b in called & self.failed and b in self.references]:
                 names = " and ".join(f"`{blank}`" for blank in lent)
                 note = f"It was checked with a right {names}, so no mistake there is charged again."
@@ -75,6 +76,6 @@ class SecondLooks:
             program = look.work.statements
         setting = dict.fromkeys(code for name in look.lent for code in self.references[name])
         self.session.start([*self.lesson.imports, *program], Loan(look.lent, [*setting]))
-        [result] = grade([question], self.session.answer)
+        [result] = grade([question], self.session.answer, self.session.foresee)
         cases = [replace(case, detail="") for case in result.cases]
         return replace(result, cases=cases, note=look.note, uses=[])

@@ -21,15 +21,19 @@ def program_for(work: Work, lesson: LessonFile, analyses: Collection[Statement])
     written = [s for s in work.statements if s.text not in lesson.definitions]
     if any(s.reads & INDIRECT or RUNNING_MAGIC.search(s.text) for s in written):
         return [*lesson.imports, *work.statements]  # there is no telling what it needs
-    drawing = {name for s in lesson.imports if IMPORTS_DRAWING.match(s.text) for name in s.binds}
+    unmade = {name for s in lesson.imports if IMPORTS_DRAWING.match(s.text) for name in s.binds}
     own = []
     for statement in written:
-        if IMPORTS_DRAWING.match(statement.text) or not statement.reads.isdisjoint(drawing):
-            drawing |= statement.binds
-        elif statement not in analyses:
+        is_drawing = IMPORTS_DRAWING.match(statement.text) or not statement.reads.isdisjoint(unmade)
+        if is_drawing or statement in analyses:
+            unmade |= statement.binds
+        else:
+            unmade -= statement.binds
             own.append(statement)
-    read = {*lesson.blanks}.union(*(statement.reads for statement in own))
-    needed = {*own, *work.statements_for(lesson.blanks), *work.definitions_of(read)}
+    mentioned = {name for statement in own for name in statement.reads - statement.binds}
+    read = work.needs(mentioned)
+    given = [s for s in work.statements if s.binds & read and (s.is_function or s.is_import)]
+    needed = {*own, *given, *work.statements_for(lesson.blanks)}
     program = [statement for statement in work.statements if statement in needed]
     used = {"*"}.union(*(statement.reads for statement in program))
     return [*(s for s in lesson.imports if not s.binds.isdisjoint(used)), *program]

@@ -26,6 +26,8 @@ class Runner(Protocol):
 
     def answer(self, name: str, request: Json, call_back: CallBack, seconds: float) -> Json: ...
 
+    def foresee(self, requests: list[tuple[str, Json]]) -> None: ...
+
     def close(self) -> None: ...
 
 
@@ -72,6 +74,7 @@ class Session:
     def answer(self, name: str, request: Json, call_back: CallBack) -> Json:
         limits = self._limits
         if self._is_out_of_time():
+            self.close()
             overall = f"the submission used all of its {limits.total_seconds:g} s"
             self.doubts.append(overall)
             raise Stopped(f"was not run: {overall}")
@@ -87,9 +90,17 @@ class Session:
                 self.slow.add(name)
             self.close()
             raise
-        with suppress(*MALFORMED):
-            self.raised[name].add(read_error(reply["error"]).kind)
+        if isinstance(reply, dict) and "error" in reply:
+            with suppress(*MALFORMED):
+                self.raised[name].add(read_error(reply["error"]).kind)
         return reply
+
+    def foresee(self, requests: list[tuple[str, Json]]) -> None:
+        if self._runner and requests:
+            try:
+                self._runner.foresee(requests)
+            except Stopped:
+                self.close()
 
     def close(self) -> None:
         """End the process. The next run gets a fresh one."""

@@ -22,4 +22,5 @@ def results() -> dict[str, QuestionResult]:
     except Refusal:
         return {}
     new_runner = partial(ThisProcess, str(FOLDER), tests.assignment.packages, limits)
-    return {result.name: result for result in examine(found, tests, new_runner, limits).questions}
+    findings = examine(found, tests, new_runner, limits, draws=False)
+    return {result.name: result for result in findings.questions}

@@ -41,7 +41,7 @@ class WatchedProcess:
         self._channel, pid = launcher.start()
         self._process = psutil.Process(pid)
         self._channel.settimeout(POLL_SECONDS)
-        self._pending = bytearray()
+        self._pending, self._foreseen = bytearray(), 0
         self._looked_at, self._cpu = time.monotonic(), 0.0
         self.seconds = 0.0  # in all
         self._begin_step(limits.wall_seconds)
@@ -60,7 +60,10 @@ class WatchedProcess:
 
     def answer(self, name: str, request: Json, call_back: CallBack, seconds: float) -> Json:
         self._begin_step(seconds)
-        message: Any = (name, request)
+        if self._foreseen:  # it is on its way
+            self._foreseen -= 1
+            return self._receive()
+        message: Any = [(name, request)]
         for _ in range(self._limits.callbacks):
             self._send(message)
             match self._receive():
@@ -69,6 +72,12 @@ class WatchedProcess:
                 case reply:
                     return reply
         raise Stopped(f"called the function it was given {self._limits.callbacks} times")
+
+    def foresee(self, requests: list[tuple[str, Json]]) -> None:
+        """Send these at once. They must be the next that `answer` is asked, and not call back."""
+        self._begin_step(self._limits.wall_seconds)
+        self._send(requests)
+        self._foreseen = len(requests)
 
     def close(self) -> None:
         self._channel.close()
@@ -92,11 +101,11 @@ class WatchedProcess:
             if not (data := self._watching(self._channel.recv, 1 << 16)):
                 raise Stopped(CRASHED)
             self._pending += data
-            self._bytes_left -= len(data)
-            if self._bytes_left < 0:
+            if len(self._pending) > self._bytes_left:
                 raise Stopped(f"sent back more than {self._limits.reply // MB} MB")
         line = self._pending[:end]
         del self._pending[: end + 1]
+        self._bytes_left -= end
         try:
             return json.loads(line.decode())
         except (ValueError, RecursionError):

@@ -26,6 +26,7 @@ class Cell:
     number: int = field(default=0, compare=False)  # its place in a saved file, from 1
     outputs: list[dict[str, Any]] = field(default_factory=list, compare=False)
     attachments: dict[str, Any] = field(default_factory=dict, compare=False)
+    id: str = field(default="", compare=False)  # "cell-7" for one that the build wrote
 
     @property
     def printed(self) -> str:
@@ -121,7 +122,15 @@ def _notebook_cell(number: int, cell: dict[str, Any]) -> Cell:
         source = f"# {source}"
     outputs = [output for output in cell.get("outputs") or [] if isinstance(output, dict)]
     attachments = {**(cell.get("attachments") or {})}
-    return Cell(cell["cell_type"] == "code", source, 0, number, outputs, attachments)
+    return Cell(
+        cell["cell_type"] == "code",
+        source,
+        0,
+        number,
+        outputs,
+        attachments,
+        str(cell.get("id", "")),
+    )
 
 
 def _plain_cells(lines: list[str]) -> list[Cell]:

@@ -19,8 +19,10 @@ TRANSPARENT_MAGICS = ("time", "capture", "prun")  # their cell runs as if they w
 TRANSPARENT_MAGIC = re.compile(rf"\s*%%({'|'.join(TRANSPARENT_MAGICS)})\b.*")
 GRADER_CALL = re.compile(r"grader\.\w+\(")
 RUNS_A_FILE = re.compile(r"get_ipython\(\)\.run_line_magic\('(run|pylab)'|exec\(")
-LOAD_GLOBAL, LOAD_NAME = dis.opmap["LOAD_GLOBAL"], dis.opmap["LOAD_NAME"]
+LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
+OTHER_MENTIONS = (dis.opmap["LOAD_NAME"], dis.opmap["STORE_GLOBAL"])
 SCOPES = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+TARGETS = ast.Tuple | ast.List | ast.Starred
 OWN_SCOPE = ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
@@ -56,6 +58,12 @@ class Statement:
         return bool(self.code and dis.opmap["STORE_ATTR"] in self.code.co_code[::2])
 
     @property
+    def argument_count(self) -> int:
+        inner = self.code.co_consts if self.code and self.is_function else ()
+        functions = (code for code in inner if isinstance(code, CodeType))
+        return max((code.co_argcount + code.co_kwonlyargcount for code in functions), default=0)
+
+    @property
     def docstring(self) -> str:
         """On one line."""
         functions = (node for node in self._nodes() if isinstance(node, ast.FunctionDef))
@@ -80,7 +88,7 @@ def globals_read(code: CodeType) -> frozenset[str]:
         argument |= low
         if operation == LOAD_GLOBAL:
             names.add(code.co_names[argument >> 1])
-        elif operation == LOAD_NAME:
+        elif operation in OTHER_MENTIONS:
             names.add(code.co_names[argument])
         argument = argument << 8 if operation == dis.EXTENDED_ARG else 0
     inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
@@ -162,7 +170,7 @@ def _statement(node: ast.stmt, lines: list[str], file: str, flags: int) -> State
     try:
         with warnings.catch_warnings(action="ignore"):
             code = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
-        binds = frozenset("*" if RUNS_A_FILE.match(text) else _bound_names(node))
+        binds = frozenset("*" if RUNS_A_FILE.match(text) else _bound_names(node, ":=" in text))
     except UNPARSABLE as error:
         return _unparsed(text, error)
     return Statement(text, line, binds, code, is_stub=_is_stub(node))
@@ -176,13 +184,15 @@ def _is_stub(node: ast.stmt) -> bool:
     return only_raises and ast.unparse(body[0]).startswith("raise NotImplementedError")
 
 
-def _bound_names(node: ast.AST) -> Iterator[str]:
+def _bound_names(node: ast.AST, has_walrus: bool) -> Iterator[str]:
     if isinstance(node, SCOPES):
         yield node.name
     elif isinstance(node, ast.alias):
         yield node.asname or node.name.partition(".")[0]
     elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
         yield node.id
+    elif isinstance(node, ast.expr) and not (has_walrus or isinstance(node, TARGETS)):
+        return
     elif not isinstance(node, OWN_SCOPE):
         for child in ast.iter_child_nodes(node):
-            yield from _bound_names(child)
+            yield from _bound_names(child, has_walrus)

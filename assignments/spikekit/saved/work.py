@@ -1,5 +1,6 @@
 """A student's saved file, read but not run."""
 
+import builtins
 import functools
 import re
 from collections.abc import Callable, Iterable
@@ -9,7 +10,7 @@ from pathlib import PurePosixPath
 from spikekit.saved.cells import Cell, Unreadable, read_cells
 from spikekit.saved.statements import GRADER_CALL, Statement, statements
 
-CHECK = re.compile(r"""grader\.check\(\s*["'](\w+)""")
+CHECK = re.compile(r"""\bgrader\.check(?:_all)?\(\s*(?:["'](\w+))?""")
 EDITION = re.compile(r"""grader = Grader\((?:edition=["'](\w+))?""")
 MAX_CODE_CHARACTERS = 2_000_000
 
@@ -69,21 +70,33 @@ class Work:
 
     @functools.cached_property
     def checks(self) -> dict[str, list[int]]:
-        """By blank, how many statements stand above each of its checks."""
+        """How many statements stand above each check, by the blank that it names, or else by ""."""
         found: dict[str, list[int]] = {}
         position = 0
         for _, statement in self._parsed:
-            if check := CHECK.match(statement.text):
-                found.setdefault(check[1], []).append(position)
+            for name in CHECK.findall(statement.text) if "grader." in statement.text else []:
+                found.setdefault(name, []).append(position)
             position += not GRADER_CALL.match(statement.text)
         return found
 
     def check_positions(self, blank: str) -> list[int]:
-        """Its last check and its first; with neither, the end of the cell that last defines it."""
-        if positions := self.checks.get(blank):
-            return list(dict.fromkeys([positions[-1], positions[0]]))
-        cells = [cell for cell, s in self._parsed if blank in s.binds and s.is_function]
-        return [self.statements.index(self.statements_in(c.number)[-1]) + 1 for c in cells[-1:]]
+        """Its last check and its first.
+
+        With neither, the first check of everything below it, and the last place at which
+        nothing that it uses has been replaced.
+        """
+        if named := self.checks.get(blank):
+            return list(dict.fromkeys([named[-1], named[0]]))
+        defined = [self.statements.index(s) for s in self.bindings.get(blank, []) if s.is_function]
+        if not defined:
+            return []
+        general = [position for position in self.checks.get("", []) if position > defined[0]]
+        needed, bound = self.needs([blank]), set(vars(builtins))
+        for position, statement in enumerate(self.statements):
+            if position > defined[-1] and statement.binds & needed & bound:
+                return [*general[:1], position]
+            bound |= statement.binds
+        return [*general[:1], defined[-1] + 1]
 
     @functools.cached_property
     def bindings(self) -> dict[str, list[Statement]]:
@@ -109,33 +122,31 @@ class Work:
                     pending += [read for s in self.bindings.get(name, []) for read in s.reads]
         return needed
 
-    def definitions_of(self, names: Iterable[str]) -> list[Statement]:
-        """The statements that define these names, and all that those mention."""
-        needed = self.needs(names)
-        return [s for s in self.statements if not s.binds.isdisjoint(needed)]
-
     def statements_for(self, names: Iterable[str]) -> list[Statement]:
         """The statements that can make a difference to these names."""
-        needed, more = set[str](), self.needs(names)
-        while more != needed:
-            needed = more
-            chosen = list(filter(self._changes(needed), self.statements))
+        needed = self.needs(names)
+        while True:
+            chosen = list(filter(self._changes(needed, self), self.statements))
             more = self.needs(needed.union(*(statement.reads for statement in chosen)))
-        return chosen
+            if more == needed:
+                return chosen
+            needed = more
 
     def first_change(self, position: int, names: set[str]) -> tuple[str, Statement] | None:
         """A statement from `position` on that rebinds one of these, or else may alter one."""
         above, later = self.until(position), self.program[position:]
         imports = {statement.text for statement in above.statements if statement.is_import}
-        changes = above._changes(names)
+        changes = self._changes(names, above)
         found = [pair for pair in later if pair[1].text not in imports and changes(pair[1])]
         return min(found, key=lambda pair: pair[1].binds.isdisjoint(names), default=None)
 
-    def _changes(self, names: set[str]) -> Callable[[Statement], bool]:
+    def _changes(self, names: set[str], state: "Work") -> Callable[[Statement], bool]:
+        """Whether a statement may change one of these, given what they are in `state`."""
         variables = {
             name
             for name in names
-            if not all(s.is_function or s.is_import for s in self.bindings.get(name, []))
+            if not all(s.is_function or s.is_import for s in state.bindings.get(name, []))
+            or (name not in state.bindings and name not in vars(builtins))  # set by `global`
         }
         rebound = names | {"*"}
 
@@ -144,8 +155,9 @@ class Work:
                 return True
             if statement.is_function or not statement.code:
                 return False
-            altered = names if statement.sets_an_attribute else variables
-            return not statement.reads.isdisjoint(altered)
+            if statement.sets_an_attribute and not statement.reads.isdisjoint(names):
+                return True
+            return bool(variables) and not self.needs(statement.reads).isdisjoint(variables)
 
         return changes
 

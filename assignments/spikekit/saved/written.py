@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from spikekit.assignment import Assignment, WrittenQuestion
 from spikekit.saved.cells import Cell, parse, parses, uncomment
 from spikekit.saved.pictures import Pictures
-from spikekit.saved.statements import GRADER_CALL, Statement, statements
+from spikekit.saved.statements import GRADER_CALL, Statement
 from spikekit.saved.work import Work
 
 PLACEHOLDER = "*Write your answer here.*"
@@ -18,6 +18,8 @@ HEADING = re.compile(r" {0,3}#{1,6}\s+(\S.*)")
 PROMPT = re.compile(
     r"[#*_\s]{0,20}written question\s*(\d{1,4})\b(?:\s*\(([\d.]+) points?\))?", re.I
 )
+DEFINED = re.compile(r"(?m)^def (\w+)")
+CODE_LIKE = re.compile(r"(?m)^[^#\n]*([=\[]|\w\()")
 MOST_PRINTED = 3000
 LONG_PASSAGE = 200  # characters
 
@@ -27,11 +29,15 @@ class WrittenAnswers:
     pictures: Pictures
     texts: dict[int, str | None] = field(default_factory=dict)  # None if the prompt is gone
     analyses: set[Statement] = field(default_factory=set)  # the code of open analyses
+    cells: set[int] = field(default_factory=set)  # the numbers of those that hold an answer
     undrawn: dict[int, list[Statement]] = field(default_factory=dict)  # those with no picture
 
-    def add_pictures(self, number: int, drawn: list[bytes]) -> None:
+    def add_pictures(self, number: int, drawn: list[bytes], trouble: str) -> None:
         links = [f"![]({self.pictures.keep('image/png', picture)})" for picture in drawn]
-        self.texts[number] = "\n\n".join([self.texts[number] or "", *links])
+        said = (
+            [_fenced(f"When this code was run for grading: {trouble}", "text")] if trouble else []
+        )
+        self.texts[number] = "\n\n".join([self.texts[number] or "", *links, *said])
 
 
 def lines_with_headings(cells: list[Cell]) -> Iterator[tuple[str, str]]:
@@ -51,6 +57,7 @@ def read_answers(work: Work, assignment: Assignment, files: Mapping[str, bytes])
     for question in assignment.written:
         own = cells.get(question.number, [])
         text = "\n\n".join(part for cell in own for part in _markdown(cell, answers.pictures))
+        answers.cells.update(cell.number for cell in own)
         answers.texts[question.number] = text.strip() if question.number in cells else None
         if question.is_analysis:
             code = [s for cell in own if cell.is_code for s in work.statements_in(cell.number)]
@@ -110,9 +117,9 @@ def _above_the_lesson(
         """Whether the lesson goes on at the first of these lines, or the student only echoes it."""
         first = rest[0]
         if first.startswith("## ") and opens_cell:
-            is_repeated = any(first in cell.source.split("\n") for cell in later)
-            if not is_repeated and (is_other_edition or is_ours(first)):
-                return True
+            is_bare = is_ours(first) and not any(rest[1:])
+            if is_other_edition or is_bare or first == CLOSING_HEADING:
+                return not any(first in cell.source.split("\n") for cell in later)
         if not is_ours(first):
             return False
         following = [*rest[1:], *(cell.source.partition("\n")[0] for cell in later[:1])]
@@ -123,11 +130,10 @@ def _above_the_lesson(
     for index, cell in enumerate(cells):
         lines, later = cell.source.split("\n"), cells[index + 1 :]
         if cell.is_code:
-            binds = {name for statement in statements(cell.source) for name in statement.binds}
-            defines_blank = not binds.isdisjoint(lesson.blanks) and "def " in cell.source
-            if defines_blank or (not question.is_analysis and resumes(lines, later, False)):
+            is_figure = cell.source.startswith(("@figure", "@experiment"))
+            if (is_figure or not question.is_analysis) and resumes(lines, later, False):
                 return
-            if cell.source.startswith(("@figure", "@experiment")) and resumes(lines, later, False):
+            if not {*DEFINED.findall(cell.source)}.isdisjoint(lesson.blanks):
                 return
         else:
             for start in (start for start, line in enumerate(lines) if line.strip()):
@@ -167,9 +173,11 @@ def _markdown(cell: Cell, pictures: Pictures) -> Iterator[str]:
 
 def _as_prose(source: str) -> str:
     """The words in a code cell that holds only comments, a string or plain sentences."""
+    if CODE_LIKE.search(source) and not source.endswith(('"', "'")):
+        return ""
     match parse(source).body if parses(source) else None:
-        case None if not re.search(r"[=\[]|\w\(", source):
-            return source
+        case None:
+            return "" if CODE_LIKE.search(source) else source
         case []:
             return "\n".join(map(uncomment, source.split("\n")))
         case [ast.Expr(ast.Constant(str()))] if not source.startswith("#"):

@@ -2,7 +2,9 @@
 
 import gc
 import marshal
+import os
 import signal
+import sys
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 
@@ -15,6 +17,8 @@ OWN_CPU_SECONDS = 120  # ends this process should a file defeat the reader
 
 
 def main() -> None:
+    if sys.platform == "linux":  # a child then sends many replies before the worker takes its turn
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     channel, settings = launched_with()
     connection = Connection(channel.detach())
     with closing(Examiner(settings)) as grader, suppress(EOFError, ConnectionError):

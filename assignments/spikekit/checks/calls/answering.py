@@ -5,6 +5,7 @@ import threading
 import traceback
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -29,9 +30,9 @@ def answer(namespace: Namespace, name: str, request: Json, call_back: CallBack) 
     arguments = [_argument(data, i, call_back) for i, data in enumerate(request["arguments"])]
     originals = {i: arg.copy() for i, arg in enumerate(arguments) if isinstance(arg, np.ndarray)}
     positional, named = split_arguments(arguments, request.get("keywords", []))
-    watch = by_hand.watching(
-        namespace, name, request.get("by_hand", []), request.get("earlier", [])
-    )
+    watch: AbstractContextManager[list[str]] = nullcontext([])
+    if "by_hand" in request:
+        watch = by_hand.watching(namespace, name, request["by_hand"], request["earlier"])
     reply: dict[str, Json] = {}
     try:
         # A right answer may take log(0), whatever another cell has asked numpy to do about that.

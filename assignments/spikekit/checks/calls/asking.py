@@ -69,24 +69,34 @@ def ask(
             refusals.append(Broken(UNUSABLE_ARGUMENTS, summary.rpartition("<locals>.")[2][:300]))
         return {"refused": refusals[-1].hint}
 
-    request = {"arguments": [*map(_encode_argument, arguments)], "keywords": [*keywords]}
     try:
-        reply = answers(name, request, call_back)
+        outcome = read_reply(answers(name, request_for(arguments, keywords), call_back), arguments)
     except Stopped as stopped:
         return Outcome(stopped=str(stopped))
-    try:
-        outcome = _read(reply, arguments)
-    except (ValueError, TypeError, LookupError, OverflowError):
-        return Outcome(stopped="returned something too large or strange to read")
     if refusals and outcome.error:
         raise refusals[0]
     return outcome
 
 
+def request_for(arguments: Sequence[Any], keywords: Sequence[str]) -> dict[str, Json]:
+    return {"arguments": [*map(_encode_argument, arguments)], "keywords": [*keywords]}
+
+
+def read_reply(reply: Json, arguments: Sequence[Any]) -> Outcome:
+    try:
+        return _read(reply, arguments)
+    except (ValueError, TypeError, LookupError, OverflowError):
+        return Outcome(stopped="returned something too large or strange to read")
+
+
+def no_call_back(position: int, arguments: Json) -> Json:
+    return {"refused": ""}
+
+
 def ask_to_read(answers: Answers, name: str) -> dict[str, list[str]]:
     """What `reading.read` finds in the student's `name`, as lists of words; {} if nothing."""
     try:
-        reply = answers(name, {"read": True}, lambda position, arguments: {"refused": ""})
+        reply = answers(name, {"read": True}, no_call_back)
         return {str(key): [str(word) for word in words] for key, words in reply.items()}
     except (Stopped, AttributeError, TypeError):
         return {}

@@ -49,9 +49,7 @@ def watching(
         return property(fetch)
 
     with ExitStack() as undo:
-        for scope, name, path in list(
-            _aliases(namespace, blank, barred, earlier) if barred else []
-        ):
+        for scope, name, path in list(_aliases(namespace, blank, barred, earlier)):
             if callable(scope[name]):
                 undo.callback(scope.__setitem__, name, scope[name])
                 scope[name] = _Alias(scope[name], functools.partial(note, path))

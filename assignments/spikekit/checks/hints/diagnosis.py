@@ -12,7 +12,7 @@ from spikekit.checks.frozen import FrozenQuestion
 from spikekit.checks.hints import observations, slips
 from spikekit.checks.hints.exceptions import exception_hint
 from spikekit.checks.hints.forms import Sizes, form_hint
-from spikekit.checks.hints.mistakes import Lineup, agreed_hint, first_format_clues
+from spikekit.checks.hints.mistakes import Lineup, agreed_hint
 from spikekit.checks.hints.observations import Sample
 
 # By the features that `reading.read` finds. A guard makes a right formula inexact.
@@ -103,10 +103,8 @@ class Diagnosis:
 
     @cached_property
     def _lineup(self) -> Lineup:
-        clues = self.question.clues.get("hidden" if self.first.case.hidden else "public")
-        return Lineup(
-            self.question, self.steps, clues or first_format_clues(self.question, self.calls)
-        )
+        clues = self.question.clues["hidden" if self.first.case.hidden else "public"]
+        return Lineup(self.question, self.steps, clues)
 
     @cached_property
     def _sizes(self) -> list[Sizes]:

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from spikekit.checks.attempts import Step
-from spikekit.checks.calls.asking import Error, Outcome
 from spikekit.checks.compare import as_numbers
-from spikekit.checks.frozen import FrozenCall, FrozenQuestion
+from spikekit.checks.frozen import FrozenQuestion
 from spikekit.checks.hints import slips
 from spikekit.checks.hints.exceptions import cause_of
-from spikekit.checks.hints.fingerprints import FORM, LEVEL, RIGHT, Fingerprint, fingerprint
+from spikekit.checks.hints.fingerprints import FORM, LEVEL, RIGHT, fingerprint
 from spikekit.checks.results import Broken
 
 ENOUGH = 3  # round numbers that must match; one number of many digits counts as much
@@ -141,20 +140,3 @@ def together(hints: list[str]) -> str:
         return "".join(hints)
     listed = " ".join(f"({number}) {hint}" for number, hint in enumerate(hints, 1))
     return f"Your answer behaves as if it made {len(hints)} mistakes. Taking each alone: {listed}"
-
-
-def first_format_clues(question: FrozenQuestion, calls: list[FrozenCall]) -> dict[str, Any]:
-    """The clues of tests in the first format, which held each mistake's whole outputs."""
-
-    def frozen(known: dict[str, Any]) -> Fingerprint:
-        error = Error(known["raises"], known["summary"]) if "raises" in known else None
-        return fingerprint(
-            Outcome(known.get("value"), error, changed=known.get("changed", [])), question
-        )
-
-    prints = [
-        [frozen(c.wrong[m]) if m in c.wrong else RIGHT for c in calls] for m in question.hints
-    ]
-    table = np.reshape(prints, (len(prints), len(calls), 2))
-    parts = [[row] for row in range(len(prints))]
-    return {"hints": [*question.hints.values()], "mistakes": {"parts": parts, "prints": table}}

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import scipy
 
 from spikekit.invariants import Call, numbers, require
 
@@ -57,7 +56,10 @@ def is_poisson(call: Call, rate: float, window: float, n_trials: int, seed: int)
 
     # By the Dvoretzky-Kiefer-Wolfowitz inequality, this fails by chance under once in 30 million.
     levels = np.arange(math.ceil(3 * expected) + 1)
-    gaps = (counts[:, None] <= levels).mean(axis=0) - scipy.special.pdtr(levels, expected)
+    log_factorials = np.log(np.maximum(levels, 1)).cumsum()
+    poisson = np.exp(levels * math.log(expected) - expected - log_factorials)
+    tallies = np.bincount(np.minimum(counts, levels.size).astype(int), minlength=levels.size)
+    gaps = (tallies[: levels.size] / counts.size - poisson).cumsum()
     require(np.abs(gaps).max() < margin / 2, WRONG_DISTRIBUTION)
 
     deviations = counts - average
@@ -81,5 +83,5 @@ def _counts(
     call: Call, rate: float, window: float, n_trials: int, rng: np.random.Generator
 ) -> np.ndarray:
     counts = numbers(call(rate, window, n_trials, rng), (n_trials,))
-    require(np.all((counts >= 0) & (counts == np.round(counts))), NOT_COUNTS)
+    require((counts == np.abs(np.rint(counts))).all(), NOT_COUNTS)
     return counts

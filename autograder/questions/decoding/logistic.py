@@ -150,7 +150,11 @@ log_loss = Question(
             AT_ZERO,
             AT_ZERO | {"bias": 1.0},
         ),
-        Case("a single blank trial", ONE_TRIAL),
+        Case(
+            "a single blank trial, judged badly or very well",
+            ONE_TRIAL,
+            ONE_TRIAL | {"bias": -11.0},
+        ),
         Case("confident errors cost a lot, but not infinity", EXTREME, bias=-850.5),
         Case("many trials and neurons", decoder(24, 6), hidden=True),
         Case("as many neurons as trials", decoder(9, 9), hidden=True),
@@ -228,6 +232,11 @@ def faulty_loss(X: np.ndarray, y: np.ndarray, weights: np.ndarray, bias: float, 
         losses = (scipy.special.expit(z) - y) ** 2
     total = np.sum(y * losses if has.one_term else losses) / (2 if has.halved else 1)
     return total / (len(weights) if has.by_neurons else len(y))
+
+
+@log_loss.mistake("A very good fit costs almost nothing. Do you set a lower limit on the loss?")
+def loss_floored(X: Any, y: Any, weights: Any, bias: Any) -> Any:
+    return max(reference.log_loss(X, y, weights, bias), 0.01)
 
 
 @log_loss.variant
@@ -353,7 +362,7 @@ train_logistic = Question(
         Case("the second step starts where the first ended", SMALL, rate=0.6, n_steps=2),
         Case(
             "every step is taken, however little it changes",
-            SMALL | {"rate": 0.05},
+            SMALL | {"rate": 0.0005},
             {"X": [[1.4e-6], [-1.4e-6]], "y": [1, 0], "rate": 7.0},
             n_steps=10,
         ),

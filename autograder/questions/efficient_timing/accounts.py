@@ -35,7 +35,7 @@ fit_exponent = Question(
         Case(
             "scattered thresholds are fitted on logarithmic axes",
             density=[0.0002, 0.5, 1.0, 2.0],
-            thresholds=[0.3, 0.1, 0.15, 0.08],
+            thresholds=[0.3, 0.1, 0.15, 0.0008],
         ),
         Case("many noisy thresholds, in no order", power_law(25, (0.7, 2.6)), hidden=True),
         Case(
@@ -135,6 +135,11 @@ def faulty_fit(density: Array, thresholds: Array, has: Any) -> Fit:
     return -2 * slope, math.exp(intercept)
 
 
+@fit_exponent.mistake("A very small threshold counts as it is. Do you set a lower limit on it?")
+def thresholds_floored(density: Any, thresholds: Any) -> Any:
+    return reference.fit_exponent(density, np.maximum(thresholds, 0.01))
+
+
 @fit_exponent.variant
 def from_sums(density: Array, thresholds: Array) -> list[float]:
     xs, ys = [math.log10(p) for p in density], [math.log10(t) for t in thresholds]
@@ -178,8 +183,8 @@ log_rms_error = Question(
             "the right shape has no error at any scale, and stray points give some",
             {"thresholds": [0.05, 0.1, 0.2]},
             {"thresholds": [0.05, 0.1, 0.6]},
-            {"thresholds": [0.02, 0.13, 0.2]},
-            shape=[0.5, 1.0, 2.0],
+            {"thresholds": [0.0008, 0.13, 0.2]},
+            shape=[0.0005, 0.001, 0.002],
         ),
         Case("a poor shape, at many standards", prediction(30, 1.4, 0.6), hidden=True),
         Case(

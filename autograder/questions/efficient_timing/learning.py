@@ -32,7 +32,7 @@ learn_quantiles = Question(
             "one sample moves a neuron below it up, and one above it down, however near",
             samples=[0.5],
             start=[0.2, 0.8, 0.4999999, 0.5000001],
-            targets=[0.25, 0.6, 0.3, 0.995],
+            targets=[0.25, 0.6, 0.0005, 0.9995],
             rate=0.1,
         ),
         Case(

@@ -17,7 +17,9 @@ predicted_threshold = Question(
     cases=[
         Case("four times the information halves it", information=[200.0, 800.0], level=0.75),
         Case(
-            "a stricter level needs a larger difference", information=[0.5, 50.0, 2e7], level=0.995
+            "a stricter level needs a larger difference",
+            information=[0.0008, 50.0, 2e7],
+            level=0.9995,
         ),
         Case(
             "standards of very different precision, at a lenient level",
@@ -80,6 +82,13 @@ def level_clipped(information: Array, level: float) -> Array:
 @predicted_threshold.mistake("Your smallest thresholds are off. Do you round them?")
 def rounded(information: Array, level: float) -> Array:
     return reference.predicted_threshold(information, level).round(4)
+
+
+@predicted_threshold.mistake(
+    "Your largest thresholds are too small. Do you set a lower limit on the information?"
+)
+def information_floored(information: Any, level: Any) -> Any:
+    return reference.predicted_threshold(np.maximum(information, 0.1), level)
 
 
 @predicted_threshold.variant

@@ -260,7 +260,7 @@ kl_divergence = Question(
         Case(
             "outcomes that q rules out add nothing",
             {"q": [0.5, 0.0, 0.5], "p": [0.25, 0.25, 0.5]},
-            {"q": [0.0, 0.8, 0.2], "p": [0.0, 0.5, 0.5]},
+            {"q": [0.0, 0.51, 0.49], "p": [0.0, 0.5, 0.5]},
         ),
         Case(
             "a move to an unlikely outcome is large, and to an impossible one infinite",

@@ -191,7 +191,7 @@ noise_entropy = Question(
         ),
         Case(
             "a reliable response adds no noise, nor does a stimulus that never occurs",
-            prior=[0.7, 0.0, 0.3],
+            prior=[0.9995, 0.0, 0.0005],
             likelihood=[[1.0, 0.0], [0.4, 0.6], [0.5, 0.5]],
         ),
         Case("many stimuli and few responses", neuron(20, 4), hidden=True),

@@ -178,8 +178,8 @@ duration_tuning = Question(
         ),
         Case(
             "each neuron has its own column and its own preferred duration",
-            durations=[0.2, 0.4, 3.0],
-            preferred=[0.3, 2.0],
+            durations=[0.04, 0.08, 3.0],
+            preferred=[0.06, 2.0],
             width=0.3,
             baseline=0.0,
             amplitude=300.0,

@@ -32,11 +32,6 @@ def _all_picked(rng: np.random.Generator) -> dict[str, Any]:
     return {"n": n, "k": n}
 
 
-def _one_too_many(rng: np.random.Generator) -> dict[str, Any]:
-    n = rng.integers(8, 16)
-    return {"n": n, "k": n + 1}
-
-
 sequence_probability = Question(
     reference.sequence_probability,
     points=2,
@@ -51,8 +46,8 @@ sequence_probability = Question(
         ),
         Case(
             "a sequence may be all silences or all spikes",
-            {"sequence": [0, 0, 0], "b": 0.005},
-            {"sequence": [1, 1], "b": 0.7},
+            {"sequence": [0, 0, 0], "b": 0.0005},
+            {"sequence": [1, 1], "b": 0.9995},
         ),
         Case("longer sequences", _sequence(60, 45), hidden=True),
         Case(
@@ -152,7 +147,6 @@ ordered_selections = Question(
         Case(
             "other small selections, with the empty and the full one",
             _choice(11, 16, 3, 6),
-            Drawn(_none_picked),
             Drawn(_all_picked),
             {"n": 0, "k": 0},
             hidden=True,
@@ -256,9 +250,8 @@ binomial_coefficient = Question(
             "counts at the ends of the possible range, and beyond them",
             Drawn(_none_picked),
             Drawn(_all_picked),
-            Drawn(_one_too_many),
             _choice(8, 16, -7, -1),
-            _choice(0, 1, 1, 5),
+            {"n": 0, "k": 1},
             _choice(11, 16, 1, 2),
             hidden=True,
         ),

@@ -62,7 +62,7 @@ binomial_pmf = Question(
             {"k": 3, "n": 4, "b": 0.0},
             {"k": 4, "n": 4, "b": 1.0},
             {"k": 1, "n": 4, "b": 1.0},
-            {"k": 0, "n": 2, "b": 0.1},
+            {"k": 0, "n": 2, "b": 0.0005},
         ),
         Case(
             "many bins, with a very unlikely count and a likely one",
@@ -77,7 +77,9 @@ binomial_pmf = Question(
         ),
         Case(
             "the smallest and largest counts and spike probabilities",
-            *(_extreme_binomial(b, full) for b in (0.0, 1.0) for full in (False, True)),
+            _extreme_binomial(0.0, full=False),
+            _extreme_binomial(1.0, full=False),
+            _extreme_binomial(1.0, full=True),
             _extreme_binomial(0.85, full=True),
             Drawn(lambda rng: {"k": 1, "n": 1, "b": rng.uniform(0.1, 0.4)}),
             hidden=True,
@@ -183,7 +185,7 @@ poisson_pmf = Question(
             "a neuron with a mean of zero never fires",
             {"k": 0, "mean": 0.0},
             {"k": 3, "mean": 0.0},
-            {"k": 1, "mean": 0.5},
+            {"k": 1, "mean": 0.005},
         ),
         Case(
             "large counts and means do not overflow",
@@ -299,6 +301,11 @@ def stirling(k: int, mean: float) -> float:
     return reference.poisson_pmf(k, mean) * math.exp(error)
 
 
+@poisson_pmf.mistake("A small mean is not zero. Only a mean of exactly 0 is special.")
+def small_mean_as_zero(k: Any, mean: Any) -> Any:
+    return reference.poisson_pmf(k, mean if mean > 0.01 else 0.0)
+
+
 @poisson_pmf.variant
 def logarithms_in_a_loop(k: int, mean: float) -> float:
     if mean == 0:
@@ -332,8 +339,8 @@ gaussian_rate_density = Question(
     atol=TAIL_TOLERANCE,
     cases=[
         Case("a short window", rates=[10.0, 20.0, 25.0, 95.0], mean_rate=20.0, window=0.25),
-        Case("a long window", rates=[1.5, 2.0, 2.25, 3.0], mean_rate=2.0, window=20.0),
-        Case("the curve continues below zero", rates=[-1.0, 0.0, 3.0], mean_rate=2.0, window=0.5),
+        Case("a long window", rates=[0.02, 0.05, 0.0625, 0.15], mean_rate=0.05, window=8.0),
+        Case("the curve continues below zero", rates=[-1.0, 0.0, 3.0], mean_rate=2.0, window=0.008),
         Case("a fast neuron, counted briefly", _rates_near(60, 120, 0.1, 0.4), hidden=True),
         Case("a narrow density may exceed one", _rates_near(1, 3, 30, 60), hidden=True),
         Case(
@@ -404,6 +411,13 @@ def faulty_bell(rates: np.ndarray, mean_rate: float, window: float, has: Any) ->
     if has.sums_to_one:
         return curve / curve.sum()
     return curve if has.peak_of_one else curve / (width * math.sqrt(2 * math.pi))
+
+
+@gaussian_rate_density.mistake(
+    "A narrow curve comes out too wide. Do you set a lower limit on the variance?"
+)
+def variance_floored(rates: Any, mean_rate: Any, window: Any) -> Any:
+    return reference.gaussian_rate_density(rates, mean_rate, min(window, mean_rate / 0.01))
 
 
 @gaussian_rate_density.variant

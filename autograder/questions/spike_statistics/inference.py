@@ -41,7 +41,7 @@ rate_likelihood = Question(
     atol=TAIL_TOLERANCE,
     cases=[
         Case("three spikes in half a second", k=3, mean_rates=[2.0, 6.0, 10.0, 90.0], window=0.5),
-        Case("silence favours the lowest rate", k=0, mean_rates=[1.0, 0.25], window=2.0),
+        Case("silence favours the lowest rate", k=0, mean_rates=[1.0, 0.25, 0.0002], window=2.0),
         Case("many spikes in a long window", _observation(25, 45, 2.5, 4), hidden=True),
         Case(
             "a few spikes, or none, in a short window",
@@ -121,6 +121,11 @@ def faulty_likelihood(k: int, mean_rates: np.ndarray, window: float, has: Any) -
         values.max() if has.peak_of_one else 1
     )
     return np.log(values) if has.logarithms else values
+
+
+@rate_likelihood.mistake("The lowest rates are off. Use them as they are, with no lower limit.")
+def rates_floored(k: Any, mean_rates: Any, window: Any) -> Any:
+    return reference.rate_likelihood(k, np.maximum(mean_rates, 0.01), window)
 
 
 @rate_likelihood.variant

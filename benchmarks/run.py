@@ -22,7 +22,7 @@ SEED = random.randrange(10**6)  # a new class each run, so that nothing can be t
 TIME_CHECKS = """
 import runpy, sys, time
 from spikekit import grader
-from spikekit.notebook import experiments
+from spikekit.running import experiments
 with experiments.handled_by(experiments.skip):
     solved = runpy.run_path(sys.argv[1])
 checker, seconds = grader.Grader(solved), []

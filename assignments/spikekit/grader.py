@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from spikekit.notebook.experiments import is_watched
 from spikekit.notebook.installation import load_assignment
+from spikekit.running.experiments import is_watched
 
 
 class Grader:

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from spikekit.notebook import experiments
 from spikekit.notebook.progress import progress_cards
+from spikekit.running.experiments import handled_by, skip
 from spikekit.saved.pictures import Pictures
 from spikekit.saved.written import WrittenAnswers
 from tests.student.kernels import NATS, Kernel, code_of
@@ -117,10 +119,8 @@ def test_a_slider_redraws_an_ordinary_picture(kernel):
 
 
 def test_a_long_loop_shows_progress_only_to_a_student(monkeypatch, capsys):
-    from spikekit.notebook import experiments
-
     monkeypatch.setattr(experiments, "PATIENCE_SECONDS", -1)
-    with experiments.handled_by(experiments.skip):
+    with handled_by(skip):
         assert [*experiments.with_progress("ab", "Shuffles")] == ["a", "b"]
     assert not capsys.readouterr().out
     assert [*experiments.with_progress("ab", "Shuffles")] == ["a", "b"]

@@ -11,12 +11,12 @@ from spikekit.checks.calls.answering import CallBack, Namespace, answer, describ
 from spikekit.checks.calls.asking import OutOfTime
 from spikekit.checks.calls.codec import Json
 from spikekit.checks.grading import name_causes
-from spikekit.checks.otter_cases import REQUEST, Request
 from spikekit.checks.results import CaseResult, QuestionResult
 from spikekit.notebook.cards import Card, Line, Mark, counted
 from spikekit.notebook.frontend import cells_run
 from spikekit.running.in_process import within
 from spikekit.running.limits import Limits
+from spikekit.running.otter_cases import REQUEST, Request
 
 NOT_RUN = (
     "Run the cell that defines it. If you just did, look there for an error or a changed name."

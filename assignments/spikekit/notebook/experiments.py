@@ -1,32 +1,14 @@
 """Decorators that run a lesson's experiment on the spot. Grading imports this, so it is light."""
 
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection, Iterator
+from typing import TypeVar
 
-from spikekit.assignment import REFERENCES_FILE, TESTS
+from spikekit.running.experiments import Experiment, Slider, handler, is_watched
 
 T = TypeVar("T")
 Function = Callable[..., None]
 PATIENCE_SECONDS = 1.0  # between reports of progress, and before the first
-
-
-@dataclass(frozen=True)
-class Slider:
-    """Moves one argument of a figure through these values, which are numbers or words."""
-
-    label: str
-    values: Collection[Any]
-
-
-@dataclass(frozen=True)
-class Experiment:
-    function: Function
-    alt: str = ""  # describes the picture; empty for an experiment that only prints
-    sliders: Mapping[str, Slider] = field(default_factory=dict)  # by argument
 
 
 def figure(*, alt: str, **sliders: Slider) -> Callable[[Function], Function]:
@@ -36,7 +18,7 @@ def figure(*, alt: str, **sliders: Slider) -> Callable[[Function], Function]:
         arguments = function.__code__.co_varnames[: function.__code__.co_argcount]
         if unknown := sliders.keys() - arguments:
             raise TypeError(f"`{function.__name__}` has no argument `{min(unknown)}` to slide")
-        handler()(Experiment(function, alt, sliders))
+        (handler() or _show)(Experiment(function, alt, sliders))
         return function
 
     return decorate
@@ -44,7 +26,7 @@ def figure(*, alt: str, **sliders: Slider) -> Callable[[Function], Function]:
 
 def experiment(function: Function) -> Function:
     """Run the function below, which prints its result."""
-    handler()(Experiment(function))
+    (handler() or _show)(Experiment(function))
     return function
 
 
@@ -62,35 +44,7 @@ def with_progress(items: Collection[T], label: str) -> Iterator[T]:
             print(f"\r{' ' * len(line)}\r", end="", flush=True)
 
 
-def skip(experiment: Experiment) -> None:
-    """Experiments earn no points, so checking a saved file and grading leave them out."""
-
-
-def show(experiment: Experiment) -> None:
+def _show(experiment: Experiment) -> None:
     from spikekit.notebook import showing
 
     showing.show(experiment)
-
-
-Handler = Callable[[Experiment], None]
-_HANDLER: ContextVar[Handler] = ContextVar("handler")
-
-
-def handler() -> Handler:
-    """With an autograder's tests beside it, the file is being graded by `otter run`."""
-    return _HANDLER.get(None) or (skip if (TESTS / REFERENCES_FILE).exists() else show)
-
-
-def is_watched() -> bool:
-    """Whether a student is running the lesson, as opposed to the build or grading."""
-    return handler() is show
-
-
-@contextmanager
-def handled_by(chosen: Handler) -> Iterator[None]:
-    """Hand each experiment that is defined in this block to `chosen`, in place of showing it."""
-    token = _HANDLER.set(chosen)
-    try:
-        yield
-    finally:
-        _HANDLER.reset(token)

@@ -10,10 +10,10 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from spikekit.checks.calls.answering import describe
-from spikekit.notebook.experiments import Experiment, Slider
 from spikekit.notebook.frontend import kernel_shell, naming_interruptions, say, show_widget
 from spikekit.notebook.installation import load_assignment
 from spikekit.plots import style
+from spikekit.running.experiments import Experiment, Slider
 
 WITHOUT_SLIDERS = (
     "Run this cell to get its sliders. If none appear, change the numbers in its `def` line."

@@ -15,7 +15,7 @@ import scipy
 
 from spikekit.checks.calls.answering import CallBack, answer, describe
 from spikekit.checks.calls.codec import Json
-from spikekit.notebook import experiments
+from spikekit.running import experiments
 from spikekit.running.stand_in import StandIn
 from spikekit.saved.shell import new_namespace
 from spikekit.saved.statements import execute

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from spikekit.notebook import experiments
+from spikekit.running import experiments
 
 # What every student and every grader has. A lesson may declare more.
 PACKAGES = ("numpy", "scipy", "matplotlib", "pandas")

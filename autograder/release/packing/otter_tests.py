@@ -10,7 +10,7 @@ from spikekit.checks.frozen import FrozenQuestion
 HEADER = """\
 from otter.test_files import test_case
 
-from spikekit.checks.otter_cases import OtterCases
+from spikekit.running.otter_cases import OtterCases
 
 OK_FORMAT = False
 name = {name!a}

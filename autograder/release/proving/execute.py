@@ -19,8 +19,8 @@ from autograder.release.reading.kit import spikekit_for
 from autograder.release.reading.sources import Files
 from autograder.release.reading.unit import Unit
 from autograder.release.reading.versions import MODEL_ANALYSIS, Version, solution_version
-from spikekit.notebook import experiments
-from spikekit.notebook.experiments import Experiment
+from spikekit.running import experiments
+from spikekit.running.experiments import Experiment
 from spikekit.saved.cells import Cell, script_cells
 
 FILE_NAME = "<lesson>"

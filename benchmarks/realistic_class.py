@@ -35,6 +35,7 @@ def write_class(
     outputs = {"".join(cell["source"]): cell.get("outputs") for cell in solution["cells"]}
     right, wrong = _answer_pools(unit)
     models = [model.code for model in unit.model_answers.values() if model.code]
+    a_picture = next(shown for shown in outputs.values() if shown and "data" in shown[0])
     folder.mkdir(parents=True)
     paths = []
     for number in range(size):
@@ -60,6 +61,7 @@ def write_class(
                 cell["outputs"] = outputs[cell["source"]]
         for index, source in enumerate(scratch):
             cell = _code_cell(source.format(n=rng.randint(50, 999)), f"scratch-{index}")
+            cell["outputs"] = a_picture if source == PLOT else []
             notebook["cells"].insert(rng.randint(6, len(notebook["cells"]) - 2), cell)
         paths.append(folder / f"student_{number:04}.ipynb")
         paths[-1].write_text(json.dumps(notebook, indent=1))

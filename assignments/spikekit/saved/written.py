@@ -20,6 +20,7 @@ PROMPT = re.compile(
 )
 DEFINED = re.compile(r"(?m)^def (\w+)")
 CODE_LIKE = re.compile(r"(?m)^[^#\n]*([=\[]|\w\()")
+DRAWS = re.compile(r"\bplt\b|plot|\.hist\(|@figure")
 MOST_PRINTED = 3000
 LONG_PASSAGE = 200  # characters
 
@@ -62,7 +63,7 @@ def read_answers(work: Work, assignment: Assignment, files: Mapping[str, bytes])
         if question.is_analysis:
             code = [s for cell in own if cell.is_code for s in work.statements_in(cell.number)]
             answers.analyses.update(code)
-            if code and "](picture:" not in text:
+            if code and "](picture:" not in text and DRAWS.search(text):
                 answers.undrawn[question.number] = code
     return answers
 

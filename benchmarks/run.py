@@ -1,4 +1,4 @@
-"""Prints every speed figure in docs/performance.md. It takes about a quarter of an hour."""
+"""Prints every speed figure in docs/performance.md. It takes about ten minutes."""
 
 import csv
 import os
@@ -12,26 +12,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.release.reading.sources import ROOT, lesson_names
-from benchmarks import peers
+from benchmarks import marking, peers, waiting
 from benchmarks.realistic_class import write_class
 from benchmarks.timing import BIN, CORES, ENVIRONMENT, Timing, timed
 
 CLASS_SIZE, SAMPLE = 300, 6 * CORES
 MAIN_LESSON = "03_information"
 SEED = random.randrange(10**6)  # a new class each run, so that nothing can be tuned to one
-TIME_CHECKS = """
-import runpy, sys, time
-from spikekit import grader
-from spikekit.running import experiments
-with experiments.handled_by(experiments.skip):
-    solved = runpy.run_path(sys.argv[1])
-checker, seconds = grader.Grader(solved), []
-for name in grader.load_assignment().points:
-    start = time.perf_counter()
-    checker.check(name)
-    seconds.append(time.perf_counter() - start)
-print(seconds[0], max(seconds[1:]))
-"""
 Rows = Iterator[tuple[str, str]]
 
 
@@ -62,33 +49,35 @@ def small_commands(builds: Path) -> Rows:
             timed(BIN / "spikecourse", *arguments).seconds for _ in range(5)
         )
         yield f"`{arguments[0]}`", f"{seconds:.2f} s"
-    firsts, laters = [], []
     for name in lesson_names():
-        solution, folder = ROOT / "solutions" / f"{name}.py", builds / name / "student"
-        output = timed(sys.executable, "-c", TIME_CHECKS, solution, cwd=folder).output
-        first, later = map(float, output.split()[-2:])
-        firsts.append(first)
-        laters.append(later)
-    yield (
-        "`grader.check`, slowest: the first; any later one",
-        f"{max(firsts):.1f} s; {max(laters):.3f} s",
-    )
+        bundle = shutil.copytree(builds / name / "student", builds.parent / "students" / name)
+        waits = waiting.slowest(bundle)
+        [notebook] = write_class(builds / name, bundle / "mine", 1, SEED)
+        export = [sys.executable, "-m", "spikekit", "export", notebook.rename(bundle / "a.ipynb")]
+        said = [f"{kind} {seconds:.2f} s ({what})" for kind, (seconds, what) in waits.items()]
+        yield f"slowest in {name}", f"{'; '.join(said)}; export {timed(*export, cwd=bundle).seconds:.1f} s"
+
+
+def marking_page() -> Rows:
+    for job, waits in [
+        ("next answer on the marking page, 1,000 students", marking.next_answer_seconds()),
+        ("outputs after a mark, 300 students", marking.outputs_seconds()),
+    ]:
+        yield job, f"median {statistics.median(waits):.3f} s, longest {max(waits):.3f} s"
 
 
 def against_otter(release: Path, work: Path) -> Rows:
     files = write_class(release, work / "class", CLASS_SIZE, SEED)
     seconds = grade(release, work / "class", work / "graded").seconds
     rate, autograder = CLASS_SIZE / seconds, release / "autograder.zip"
-    otter, scores = peers.otter_sample(autograder, files[:SAMPLE], work / "otter")
     bare = [peers.without_experiments(file, work / "bare") for file in files[:SAMPLE]]
-    otter_bare, _ = peers.otter_sample(autograder, bare, work / "otter-bare")
+    otter, scores = peers.otter_sample(autograder, bare, work / "otter")
     with (work / "graded/grades.csv").open(encoding="utf-8-sig") as sheet:
         ours = {row["student"]: row for row in csv.DictReader(sheet)}
     agreed = sum(all(float(ours[s][q]) == p for q, p in scores[s].items()) for s in scores)
     yield (
         f"{CLASS_SIZE} submissions of {release.name}",
         f"{seconds:.1f} s, **{rate / otter:.0f}x** otter ({CORES / otter:.1f} s each); "
-        f"{rate / otter_bare:.0f}x otter without figures; "
         f"{agreed} of {len(scores)} sampled agree",
     )
     if release.name == MAIN_LESSON:
@@ -96,12 +85,12 @@ def against_otter(release: Path, work: Path) -> Rows:
 
 
 def in_depth(release: Path, work: Path, files: list[Path], seconds: float) -> Rows:
-    nbgrader = peers.nbgrader_rate(release, files[:SAMPLE], work / "nbgrader")
+    nbgrader = peers.nbgrader_rate(release, sorted((work / "bare").iterdir()), work / "nbgrader")
     ratio = CLASS_SIZE / seconds / nbgrader
     yield "the same, against `nbgrader autograde`", f"{ratio:.0f}x ({CORES / nbgrader:.1f} s each)"
 
     ours = grade(release, files[0], work / "one").seconds
-    otter, _ = peers.otter_run(release / "autograder.zip", files[0], work / "otter-one")
+    otter, _ = peers.otter_run(release / "autograder.zip", work / "bare" / files[0].name, work / "otter-one")
     yield "one submission, cold", f"{ours:.1f} s, {ours / otter:.2f} of otter's {otter:.1f} s"
 
     shutil.copy(write_class(release, work / "other", 1, SEED + 1)[0], files[7])
@@ -125,6 +114,7 @@ def everything(work: Path) -> Rows:
     yield from building(work)
     builds = work / "course/build"
     yield from small_commands(builds)
+    yield from marking_page()
     for name in lesson_names():
         yield from against_otter(builds / name, work / name)
         shutil.rmtree(work / name)

@@ -18,7 +18,7 @@ def main() -> None:
         epilog="Example: python -m spikekit check",
     )
     parser.add_argument("action", choices=["check", "export"])
-    parser.add_argument("names", nargs="*", help="your file, if there are two; blanks to check")
+    parser.add_argument("names", nargs="*", default=[], help="your file; blanks to check")
     options = parser.parse_args()
     assignment = load_assignment()  # first, since it names a missing package that these import
     from spikekit.notebook import cards

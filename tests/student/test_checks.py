@@ -2,9 +2,16 @@
 
 import json
 
+import numpy as np
 import pytest
 
+from autograder.release.simulated import WRITTEN
+from spikekit.checks.frozen import FrozenCall, FrozenCase, FrozenQuestion
+from spikekit.checks.hints import slips
+from spikekit.checks.results import CaseResult, QuestionResult
 from spikekit.notebook import experiments
+from spikekit.notebook.cards import as_text
+from spikekit.notebook.checking import Check, check_card
 from spikekit.notebook.progress import progress_cards
 from spikekit.running.experiments import handled_by, skip
 from spikekit.saved.pictures import Pictures
@@ -40,6 +47,25 @@ def test_a_failure_gives_one_hint_and_leaves_nothing_in_the_folder(kernel, folde
     assert said.startswith("entropy: failed") and said.count("Hint:") == 1 and "nats" in said
     assert f"worth {release.points['entropy']:g} point" in said
     assert set(folder.iterdir()) == before
+
+
+def test_with_no_diagnosis_the_smallest_failing_case_is_shown(release):
+    def card(hint, mistake):
+        sizes = {"large": 9, "passing": 1, "small": 2, "medium": 4}
+        cases = [FrozenCase(s, False, [FrozenCall([np.ones(n)], [])]) for s, n in sizes.items()]
+        results = [CaseResult(s, False, s == "passing", hint=hint) for s in sizes]
+        result = QuestionResult("entropy", 0, 1, True, results, mistake)
+        question = FrozenQuestion("entropy", ["p"], 1, 0, 0, cases)
+        return as_text([check_card(Check(result, question), release.autograder.assignment)])
+
+    assert "Case: small" in card(slips.UNKNOWN, "")
+    assert "Case: large" in card(slips.STOPPED, slips.STOPPED)
+
+
+def test_a_figure_names_the_imports_that_were_skipped(kernel, release):
+    first = code_of(json.loads(release.untouched))[0]
+    said = kernel.run("%reset -f", first, "@figure(alt='A line.')\ndef line(): np.ones(1)")
+    assert "needs `np`, and the cell that defines it" in said
 
 
 def test_a_pass_does_not_promise_the_hidden_cases(kernel, release):
@@ -130,9 +156,12 @@ def test_a_long_loop_shows_progress_only_to_a_student(monkeypatch, capsys):
 def test_progress_lists_every_question(release, tmp_path):
     folder = release.unzip("student.zip", tmp_path)
     notebook = release.notebook(entropy=NATS, ista=release.unit.answers["ista"].stub)
-    (folder / f"{release.name}.ipynb").write_bytes(saved(notebook))
+    linked = saved(notebook).replace(WRITTEN.encode(), b"See ![](plot.png) ![](gone.png)", 1)
+    (folder / f"{release.name}.ipynb").write_bytes(linked)
+    (folder / "plot.png").write_text("a picture")
     with Kernel(folder) as kernel:
         said = kernel.run(*code_of(notebook), "grader.check_all()")
     assert "entropy: failed" in said and "ista: not attempted" in said
     assert "soft_threshold: passed" in said and "worth up to" in said
-    assert "Written question 1: " in said and "It begins: This is a simulated answer" in said
+    assert "Written question 1: 1 word and 1 picture" in said
+    assert "It begins: This is a simulated answer" in said

@@ -74,6 +74,25 @@ def test_a_worse_zip_is_announced_and_a_blank_one_refused(release, folder):
     assert target.read_bytes() == worse
 
 
+def test_an_out_of_date_check_is_explained_and_not_counted_as_a_loss(release, folder):
+    notebook = release.notebook(entropy=NATS)
+    check = next(c for c in notebook["cells"] if 'check("entropy")' in "".join(c["source"]))
+    check["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "entropy: passed"}]
+    (folder / "hw.ipynb").write_bytes(saved(notebook))
+    terminal(folder, "export")
+    said = terminal(folder, "export")
+    assert "`entropy` passed its check earlier, but fails now" in said
+    assert "earlier zip" not in said and "saved check" not in said
+
+
+def test_a_notebook_of_another_build_gets_advice_for_a_student(release, folder):
+    notebook = release.notebook(entropy="")
+    edition = release.autograder.assignment.edition.encode()
+    (folder / "hw.ipynb").write_bytes(saved(notebook).replace(edition, b"00000000"))
+    said = terminal(folder, "check", "hw.ipynb", succeeds=False)
+    assert "another build" in said and "ask your instructor" in said and "--autograder" not in said
+
+
 def test_the_export_packs_what_is_used_and_names_each_problem(release, folder):
     files = {
         "tools.py": "from more.numbers import ONE",

@@ -13,11 +13,11 @@ from spikekit.notebook import cards
 from spikekit.notebook.cards import Card, Line, Mark
 from spikekit.notebook.checking import check_card, run_checks
 from spikekit.notebook.export import export as export_saved
-from spikekit.notebook.export import refusal_card
 from spikekit.notebook.frontend import kernel_shell, naming_interruptions
 from spikekit.notebook.installation import load_assignment
 from spikekit.notebook.locating import Locator, NotFound
 from spikekit.notebook.progress import progress_cards
+from spikekit.notebook.rehearsal import companions
 from spikekit.saved.written import read_answers
 
 SAVE_BY_HAND_SECONDS = 45
@@ -37,7 +37,7 @@ def check_all(namespace: Namespace, home: Path) -> None:
         tell, written, unread = _replaceable_output(), None, []
         try:
             saved = Locator(assignment, namespace, home, tell).find(patience=0)
-            written = read_answers(saved.work, assignment, {})
+            written = read_answers(saved.work, assignment, companions(saved, assignment))
         except NotFound:
             advice = Line("Save this notebook and run this again, or see what the export lists.")
             unread = [Card(Mark.OPEN, "The written answers could not be read.", [advice])]
@@ -54,7 +54,8 @@ def export(file: str | Path | None, namespace: Namespace, home: Path) -> None:
             tell([Card(Mark.OPEN, f"Running {saved.path.name} from the top, as grading will.")])
             tell(export_saved(saved, assignment))
         except NotFound as reason:
-            tell([refusal_card(reason)])
+            lines = [Line(str(reason)), Line("Any zip that you made earlier is unchanged.")]
+            tell([Card(Mark.BAD, "Not exported.", lines)])
 
 
 def no_such_check(name: str, assignment: Assignment) -> str:

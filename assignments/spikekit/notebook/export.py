@@ -5,6 +5,7 @@ import sys
 import time
 import zipfile
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from spikekit.assignment import Assignment
@@ -14,6 +15,7 @@ from spikekit.notebook.progress import progress_cards
 from spikekit.notebook.rehearsal import Rehearsal, rehearse
 from spikekit.saved.finder import Found, Refusal, find_work
 from spikekit.saved.shown import RECORD_FILE, export_record, shown_right
+from spikekit.saved.work import Work
 from spikekit.saved.written import read_answers
 
 EARLIER = "earlier_submissions"
@@ -38,26 +40,22 @@ def export(saved: SavedFile, assignment: Assignment) -> list[Card]:
         Line(f"It holds {', '.join(rehearsal.files)}, as saved at {saved_at}."),
         Line(f"It is in {target.parent}"),
     ]
-    cards = [
-        Card(Mark.WARNING if rehearsal.warnings else Mark.GOOD, f"Hand in {target.name}", lines)
-    ]
+    progress = progress_cards(assignment, rehearsal.checks, rehearsal.findings.written)
+    mark = Mark.WARNING if lost or rehearsal.warnings else progress[0].mark  # a tick means done
+    cards = [Card(mark, f"Hand in {target.name}", lines)]
     if lost:
         lines = [Line(", ".join(lost), "No longer passing or answered"), Line(kept, "Kept as")]
         cards.insert(0, Card(Mark.WARNING, "Your earlier zip had more than this one.", lines))
-    progress = progress_cards(assignment, rehearsal.checks, rehearsal.findings.written)
     return [*cards, *rehearsal.warnings, *progress]
-
-
-def refusal_card(reason: NotFound) -> Card:
-    lines = [Line(str(reason)), Line("Any zip that you made earlier is unchanged.")]
-    return Card(Mark.BAD, "Not exported.", lines)
 
 
 def _lost(target: Path, new: Rehearsal, passed: list[str], assignment: Assignment) -> list[str]:
     """What the zip at `target` answers or passes, and the new one does not."""
     with suppress(OSError, Refusal):
         old = find_work({target.name: target.read_bytes()}, assignment)
-        failing = [name for name in shown_right(old, assignment) if name not in passed]
+        # Only the export's record counts, since the checks saved in a notebook may be out of date.
+        recorded = shown_right(replace(old, work=Work("", [])), assignment)
+        failing = [name for name in recorded if name not in passed]
         answered = _answered(new.found, assignment) + passed
         gone = [name for name in _answered(old, assignment) if name not in answered]
         return list(dict.fromkeys(failing + gone if new.checks else gone))

@@ -1,6 +1,5 @@
 """Asks for a prediction, and explains every option once one is picked. Nothing is graded."""
 
-from importlib.util import find_spec
 from typing import Any
 
 from spikekit.assignment import Option
@@ -18,7 +17,7 @@ def predict(options: list[Option], choice: str) -> None:
         display(Markdown(_verdict(options, picked)))
     elif picked:
         frontend.say(_verdict(options, picked).replace("**", ""))
-    elif frontend.kernel_shell() and find_spec("ipywidgets"):
+    elif frontend.kernel_shell():
         frontend.say(f"Click your prediction. If you see no buttons, {typing}")
         frontend.show_widget(_buttons(options), "")
     else:

@@ -11,6 +11,7 @@ from spikekit.notebook.checking import Check, check_card
 from spikekit.saved.written import WrittenAnswers
 
 OPENING_CHARACTERS = 90
+PICTURE = re.compile(r"!\[[^\]]*\]\(([^)]*)\)")
 LISTING = re.compile(r"(?ms)^(`{3,})\w*\n.*?^\1$")  # code, or what it printed
 
 
@@ -49,8 +50,8 @@ def _written_card(question: WrittenQuestion, written: WrittenAnswers) -> Card:
         return Card(Mark.BAD, f"{name}: its heading is gone.", [advice], question.points)
     if not text:
         return Card(Mark.OPEN, f"{name}: not answered.", [], question.points)
-    words, pictures = re.subn(r"!\[[^\]]*\]\(picture:\w+\)", "", text)
-    words, listings = LISTING.subn("", words)
+    words, listings = LISTING.subn("", PICTURE.sub("", text))
+    pictures = sum(address.startswith("picture:") for address in PICTURE.findall(text))
     size = counted(len(words.split()), "word")
     if listings:
         size = f"code, {size}"

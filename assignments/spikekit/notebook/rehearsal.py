@@ -18,34 +18,43 @@ from spikekit.running.unconfined import UnconfinedLauncher
 from spikekit.running.watched import WatchedProcess
 from spikekit.saved.archive import is_clutter
 from spikekit.saved.finder import Found, Refusal, find_work
+from spikekit.saved.shown import shown_right
 from spikekit.saved.work import Work
 from spikekit.saved.written import read_answers
 
 OURS = re.compile(r"spikekit/|tests/|.*\.zip$")
 QUOTED_FILE = re.compile(r"""["']([^"'\n]{1,200}\.\w{1,5})["']""")
+FOR_A_TA = OTHER_BUILD.partition("; ")[2]
+NO_LONGER = "`{}` passed its check earlier, but fails now. Restart the kernel and run all cells."
 
 
 @dataclass(frozen=True)
 class Rehearsal:
     files: dict[str, bytes]  # all that there is to hand in
     found: Found
+    assignment: Assignment
     findings: Findings
     checks: list[Check]
 
     @property
     def warnings(self) -> list[Card]:
         findings = self.findings
+        shown = shown_right(self.found, self.assignment)
+        # Doubts are worded for a TA. These ones also repeat a failed check's card.
+        doubts = [doubt for doubt in findings.doubts if not doubt.startswith((*shown.values(),))]
+        failing = [check.result.name for check in self.checks if not check.result.passed]
         problems = [
             *findings.notes,
             *(f"The picture {link} is missing." for link in findings.written.pictures.missing),
-            *(f"{d.replace(OTHER_BUILD, 'ask your instructor')}." for d in findings.doubts),
+            *(NO_LONGER.format(name) for name in failing if name in shown),
+            *(f"Note: {doubt.replace(FOR_A_TA, 'ask your instructor')}." for doubt in doubts),
         ]
         headline = "Running the file from the top, as grading will, found these problems."
         return [Card(Mark.WARNING, headline, [*map(Line, problems)])] if problems else []
 
 
 def rehearse(saved: SavedFile, assignment: Assignment) -> Rehearsal:
-    files = {saved.path.name: saved.content} | _companions(saved, assignment)
+    files = {saved.path.name: saved.content} | companions(saved, assignment)
     try:
         found = find_work(files, assignment)
     except Refusal as refusal:
@@ -60,12 +69,11 @@ def rehearse(saved: SavedFile, assignment: Assignment) -> Rehearsal:
         launcher.stop()
         written = read_answers(found.work, assignment, found.beside)
         findings = Findings(written, doubts=[f"The file could not be tried here: {error}"])
-    withheld = {question.name: question.withheld for question in tests.questions}
-    checks = [Check(result, withheld[result.name]) for result in findings.questions]
-    return Rehearsal(files, found, findings, checks)
+    checks = list(map(Check, findings.questions, tests.questions))
+    return Rehearsal(files, found, assignment, findings, checks)
 
 
-def _companions(saved: SavedFile, assignment: Assignment) -> dict[str, bytes]:
+def companions(saved: SavedFile, assignment: Assignment) -> dict[str, bytes]:
     """The student's own modules, data and pictures, as they are on disk now."""
     folder, paths, pending = saved.path.parent, {}, [saved.work]
     while pending:

@@ -42,7 +42,6 @@ def _run(experiment: Experiment, arguments: dict[str, Any]) -> str:
 
 
 def _cause(error: Exception, function: Callable[..., None]) -> str:
-
     found = describe(error, function.__globals__)
     if isinstance(error, NotImplementedError):
         return f"waits for `{found['function']}`. Fill it in, then run this."

@@ -17,8 +17,7 @@ class Request:
     """`grader.check` hands otter this in the environment, and gets the whole result back in it."""
 
     answers: Answers
-    result: QuestionResult | None = None
-    withheld: int = 0  # how many hidden cases remain
+    reply: tuple[FrozenQuestion, QuestionResult] | None = None
 
 
 class OtterCases:
@@ -44,5 +43,5 @@ class OtterCases:
                 return results()[question.name]
         request = env.get(REQUEST) or Request(partial(answer, env))
         [result] = grade([question], request.answers)
-        request.result, request.withheld = result, question.withheld
+        request.reply = question, result
         return result

@@ -33,7 +33,8 @@ def list_(assignments: tuple[str, ...]) -> None:
     from autograder.release.reading.sections import optional_lines
 
     for name in select(assignments):
-        assignment = load_unit(name).assignment
+        unit = load_unit(name)
+        assignment, left_out = unit.assignment, unit.settings.lessons[name].leave_out
         written = {f"written question {q.number}": q.points for q in assignment.written}
         totals = f"{sum(assignment.points.values()):g} code + {sum(written.values()):g} written"
         click.secho(f"{name}: {assignment.title} ({totals})", bold=True)
@@ -41,7 +42,10 @@ def list_(assignments: tuple[str, ...]) -> None:
             click.echo(f"  {question:<32}{points:>4g}")
         lesson = read_lesson(name)
         if optional := optional_lines(lesson.path, lesson.text):
-            click.echo(f"  Optional sections: {', '.join(optional)}")
+            sections = (f"{s} (left out)" if s in left_out else s for s in optional)
+            click.echo(f"  Optional sections: {', '.join(sections)}")
+        if assignment.due:
+            click.echo(f"  Due: {assignment.due}")
 
 
 @click.command()

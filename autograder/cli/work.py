@@ -27,7 +27,12 @@ def progress(label: str, length: int) -> Iterator[Callable[[], None]]:
 
 
 def each_lesson(label: str, job: Callable[[str], T], names: list[str]) -> dict[str, T]:
-    """Run `job` on every lesson, in processes apart from the command's."""
+    """Run `job` on every lesson, several at a time."""
+    if len(names) == 1:
+        with progress(label, 1) as advance:
+            result = job(names[0])
+            advance()
+        return {names[0]: result}
     pool = ProcessPoolExecutor(min(len(names), cores()), multiprocessing.get_context("spawn"))
     try:
         # Later lessons take longest, so they start first.

@@ -3,14 +3,12 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from autograder.questions.mistakes import Mistakes
-
-Function = Callable[..., Any]
-F = TypeVar("F", bound=Function)
+from autograder.questions.mistakes import F, Mistakes
+from autograder.questions.mistakes import Function as Function
 
 
 def _caller() -> str:

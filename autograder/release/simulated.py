@@ -1,22 +1,26 @@
 """Simulated submissions, made from the questions' model-written variants and mistakes."""
 
 import ast
+import functools
 import inspect
 import json
 import re
 import textwrap
 import types
 from collections.abc import Container
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from autograder.questions.model import Function
 from autograder.release.reading.answers import LIBRARIES
+from autograder.release.reading.sources import read_source
 from autograder.release.reading.unit import Unit
 from spikekit.saved.statements import globals_read
 from spikekit.saved.written import PLACEHOLDER
 
+COURSE_PACKAGES = ("autograder", "reference", "spikekit")
 WRITTEN = "This is a simulated answer, which stands in for a student's own words."
 
 
@@ -44,11 +48,27 @@ def as_answer(name: str, function: Function, blanks: Container[str] = ()) -> str
         node: Any = ast.parse(textwrap.dedent(inspect.getsource(value))).body[0]
         node.name, node.decorator_list = names[value], []
         used = (globals_read(value.__code__) - LIBRARIES) & value.__globals__.keys()
-        outside = {key: value.__globals__[key] for key in used}
+        imports = _library_imports(value.__globals__["__file__"])
+        definitions.update({key: imports[key] for key in sorted(used & imports.keys())})
+        outside = {key: value.__globals__[key] for key in used - imports.keys()}
         definitions[node.name] = ast.unparse(_Inliner(outside, include).visit(node))
 
     define(function)
     return "\n\n\n".join(definitions.values())
+
+
+@functools.cache
+def _library_imports(file: str) -> dict[str, str]:
+    """By name, the statement that imports it. The course's own code is copied instead."""
+    imports = {}
+    for node in ast.parse(read_source(Path(file))).body:
+        for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else []:
+            module = getattr(node, "module", None)
+            if (module or alias.name).partition(".")[0] not in COURSE_PACKAGES:
+                statement = f"import {ast.unparse(alias)}"
+                name = alias.asname or alias.name.partition(".")[0]
+                imports[name] = f"from {module} {statement}" if module else statement
+    return imports
 
 
 class _Inliner(ast.NodeTransformer):

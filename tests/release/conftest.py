@@ -1,13 +1,13 @@
 """A copy of the tools with one small lesson, which a test may edit as an instructor would."""
 
+import multiprocessing
 import os
 import shutil
-import sys
 
 import pytest
 
 from autograder.release.reading import settings
-from tests.support import ROOT, on_this_machine, run
+from tests.support import ROOT, on_this_machine
 
 FILES = {
     "autograder/questions/course.toml": "seed = 2027\n",
@@ -69,12 +69,38 @@ mean_rate = Question(
 """,
 }
 
+# Each command is forked from one process that has these loaded, and nothing of the course.
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(
+    [
+        "pytest",
+        "click",
+        "jinja2",
+        "jupytext",
+        "nbformat",
+        "numpy",
+        "pandas",
+        "scipy.stats",
+        "pygments.lexers.python",
+    ]
+)
+IN_THE_COURSE = """
+import os, sys
+os.chdir(root)
+os.environ.update(environment)
+sys.path[:0] = environment["PYTHONPATH"].split(os.pathsep)
+sys.argv[1:] = arguments
+for stream in (1, 2):
+    os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND), stream)
+exec(code, {})
+"""
+
 
 class Course:
     def __init__(self, root):
         self.root = root
         topics = [path.stem for path in ROOT.glob("reference/[!_]*.py")]
-        others = shutil.ignore_patterns("__pycache__", "[0-9]*", *(f"{t}*" for t in topics))
+        others = shutil.ignore_patterns("[0-9]*", *(f"{t}*" for t in topics))
         for folder in ("assignments", "autograder/questions", "reference"):
             shutil.copytree(ROOT / folder, root / folder, ignore=others)
         skip = shutil.ignore_patterns("questions")
@@ -98,10 +124,15 @@ class Course:
 
     def python(self, code, *arguments, succeeds=True):
         path = os.pathsep.join([str(self.root), str(self.root / "assignments")])
-        env = os.environ | {"PYTHONPATH": path, settings.VARIABLE: ""}
-        output = run(
-            sys.executable, "-c", code, *arguments, succeeds=succeeds, cwd=self.root, env=env
-        )
+        log = self.root / "output.txt"
+        log.write_text("")
+        given = {"root": self.root, "log": log, "code": code, "arguments": [*map(str, arguments)]}
+        given["environment"] = {"PYTHONPATH": path, settings.VARIABLE: ""}
+        process = FORKS.Process(target=exec, args=(IN_THE_COURSE, given))
+        process.start()
+        process.join()
+        output = log.read_text()
+        assert (process.exitcode == 0) == succeeds, output
         assert "Traceback" not in output
         return output
 

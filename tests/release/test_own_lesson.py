@@ -69,7 +69,8 @@ def test_students_get_what_they_need_and_no_answer(lif):
     for words in ("NEUR 301", "Work alone.", "17:00"):
         assert words in script and words in readme
     assert "are simulated" in readme and "filelock" in files[student / "requirements.txt"]
-    assert "without numpy.polyfit, scipy.stats.linregress" in script
+    assert "without numpy.polyfit or scipy.stats.linregress" in script
+    assert "tau_effect = ...  # one of 'larger', 'smaller', 'unchanged'" in script
     assert "# Move the voltage" in script and 'grader.predict(1, choice="")' in script
     assert not re.search(r"\[x\]|no lowest rate|<!-- optional", script)
     assert "0.15" not in files[student / "tests/rheobase.py"]
@@ -165,7 +166,8 @@ def test_a_section_takes_its_questions_and_summary_lines_with_it(course):
     with_lif(course)
     tailoring = "leave_out = ['fitting']\npoints = {decay = 5, rheobase = 0.5, written_2 = 1}"
     course.append(SETTINGS, f"[lif]\n{tailoring}")
-    assert "(14.5 code + 1 written)" in course.run("list")
+    listed = course.run("list")
+    assert "(14.5 code + 1 written)" in listed and "fitting (left out)" in listed
     course.run("build")
     script = (course.root / "build/06_lif/student/06_lif.py").read_text()
     assert not re.search(r"\bgain|Fitting|slope of rate|Written question 1", script)
@@ -175,9 +177,22 @@ def test_a_section_takes_its_questions_and_summary_lines_with_it(course):
     assert "<!-- optional: fitting -->" in (course.root / LESSON).read_text()
 
 
-def test_the_audit_notices_an_argument_that_no_case_needs(course):
+WITH_LIBRARIES = """
+import pandas
+from scipy.special import cbrt as root
+
+@rate_table.variant
+def by_libraries(currents, rates):
+    first = reference.gain(root([1, 8]), root([1, 8]))  # which is 1
+    return pandas.DataFrame(reference.rate_table(currents, rates * first))
+"""
+
+
+def test_the_audit_notices_an_argument_that_no_case_needs_and_follows_imports(course):
     with_lif(course).edit(QUESTIONS, "rest=-70.0", "rest=-65.0")
-    assert "ignores `rest` passes every case" in course.run("audit", succeeds=False)
+    course.append(QUESTIONS, WITH_LIBRARIES)
+    [shortfall] = course.run("audit", succeeds=False).partition("fall short:\n")[2].splitlines()
+    assert "ignores `rest` passes every case" in shortfall
 
 
 FIRING = 'return ["silent", "firing"][current > 0.15]'
@@ -190,6 +205,27 @@ REFUSALS = {
         ],
         "list",
         r"(?s)lif.py:\d+: `rate_table` uses `regime`.*06_lif.py:\d+: the text mentions Section 1",
+    ),
+    "a constant that differs from the reference's": (
+        [(LESSON, "THRESHOLD = -50", "THRESHOLD = -55")],
+        "audit",
+        "give a constant or a helper another meaning",
+    ),
+    "a value typed in the lesson": (
+        [(QUESTIONS, "0.15,", "0.1537,"), (LESSON, "# Name one", "# It is 0.1537. Name one")],
+        "build",
+        r"06_lif.py:\d+: students would see the answer to `rheobase`",
+    ),
+    "a value of zero with no tolerance": ([(QUESTIONS, "0.15,", "0,")], "build", "0 an `atol`"),
+    "a value with no dots": (
+        [(LESSON, "rheobase = ...", "rheobase = None")],
+        "list",
+        "add a cell with `rheobase = ...`",
+    ),
+    "a module in place of its package": (
+        [("assignments/06_lif.toml", "filelock", "dateutil")],
+        "list",
+        "comes from `python-dateutil`",
     ),
     "a class": (
         [(LESSON, "def decay():\n", "class Neuron:\n  def step(self):\n")],
@@ -209,7 +245,7 @@ REFUSALS = {
     "a path in the course's folder": (
         [(LESSON, '"fi.csv"', '"assignments/fi.csv"')],
         "build",
-        "06_lif.py:15: running the lesson raised FileNotFoundError.*under `data`",
+        "06_lif.py:15: running .* FileNotFoundError.*assignments/fi.csv.*under `data`",
     ),
     "an option with no explanation": (
         [(LESSON, "#   > Some real neurons do, but this model has no lowest rate.\n", "")],
@@ -242,13 +278,7 @@ REFUSALS = {
 }
 
 
-@pytest.mark.parametrize(
-    "fault",
-    [
-        pytest.param(fault, marks=[] if command == "list" else [pytest.mark.slow])
-        for fault, (_, command, _) in REFUSALS.items()
-    ],
-)
+@pytest.mark.parametrize("fault", REFUSALS)
 def test_an_authoring_error_is_named(course, fault):
     edits, command, said = REFUSALS[fault]
     with_lif(course)

@@ -30,7 +30,8 @@ MALFORMED = {
     "typo in a question": (QUESTIONS, "reference.mean_", "reference.", f"{QUESTIONS}:5: Attribute"),
 }
 UNSOUND = {
-    "wrong argument": (QUESTIONS, "window=0.3", "widow=0.3", f"{QUESTIONS}:8: missing"),
+    "wrong argument": (QUESTIONS, "window=0.3", "widow=0.3", f"{QUESTIONS}:8: got an unexpected"),
+    "missing argument": (QUESTIONS, ", window=0.3", "", f"{QUESTIONS}:8: missing"),
     "no hidden case": (QUESTIONS, ", hidden=True", "", f"{QUESTIONS}:4: give `mean_rate` a public"),
     "reference raises": (REFERENCE, "len(counts)", "len(window)", f"{REFERENCE}:6: TypeError"),
     "reference gives NaN": (REFERENCE, "len(counts)", "np.nan", f"{QUESTIONS}:8: on this case"),
@@ -56,7 +57,7 @@ UNSOUND = {
         LESSON,
         "@experiment",
         "mean_rate(np.ones(1), 1)\n@experiment",
-        f"{LESSON}:16: running the lesson raised NotImplementedError(). Call blanks only",
+        f"{LESSON}:16: running the lesson raised NotImplementedError. Call blanks only",
     ),
     "experiment raises": (LESSON, PRINT, "    1 / 0", f"{LESSON}:18: running the lesson raised"),
 }
@@ -156,3 +157,11 @@ def test_a_reference_may_use_only_what_students_have(course):
     course.edit(REFERENCE, "import numpy as np", "import numpy as np\nfrom math import fsum")
     course.edit(REFERENCE, "np.sum", "fsum")
     assert f"{REFERENCE}:5: `mean_rate` uses `fsum`" in course.run("list", succeeds=False)
+
+
+def test_a_blank_bars_its_name_only_in_later_lessons(course):
+    course.run("new", "later")
+    course.append(LESSON, "\n# %% [markdown]\n# ## End\n\n# %%\ndef average_rate():\n    pass\n")
+    course.run("list")
+    course.append("assignments/02_later.py", "\n# %%\ndef mean_rate():\n    pass\n")
+    assert "`mean_rate` is a blank of an earlier lesson" in course.run("list", succeeds=False)

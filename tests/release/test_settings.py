@@ -4,10 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from autograder.classroom.gradebook.rubrics import BULLET
 from autograder.errors import UserError
 from autograder.release.reading import settings
-from autograder.release.reading.course import load_unit
+from autograder.release.reading.answers import ModelAnswer
+from autograder.release.reading.course import load_unit, load_whole_unit
 from autograder.release.reading.sections import optional_lines
+from autograder.release.reading.tailoring import tailored
 
 LESSON = "03_information"
 MARKED = """\
@@ -50,10 +53,33 @@ def tailor(tmp_path, monkeypatch):
         "[information]\ndue = '2027-07-01 17:00-05:00'",
         "timezone = 'America/Chicago'\n[03_information]\ndue = '2027-07-01 17:00'",
         "timezone = 'America/Chicago'\n[03]\ndue = 2027-07-01 17:00:00",
+        "timezone = 'america/chicago'\n[3]\ndue = 'July 1, 2027 5pm'",
+        "timezone = 'Asia/Tokyo'\n[3]\ndue = 'Thu 1 Jul 2027 17:00 America/Chicago'",
     ],
 )
 def test_a_due_time_gets_its_zone(tailor, text):
     assert tailor(text).assignment.due == "2027-07-01 17:00-05:00"
+
+
+@pytest.mark.parametrize("day", ["2027-07-01", "'2027-07-01'", "'1.7.2027'"])
+def test_a_day_with_no_time_is_due_at_its_end(tailor, day):
+    assert tailor(f"timezone = 'UTC'\n[3]\ndue = {day}").assignment.due == "2027-07-01 23:59+00:00"
+
+
+@pytest.mark.parametrize(
+    ("rubric", "points", "items"),
+    [
+        ("+ 1 Point: a\n* 1  point: b\n- -0.5 points: c", 4, [2, 2, -1]),
+        ("- 0.5 points: a\n- 0.5 points: b", 2, [1, 1]),  # would never give full marks
+        ("- 1 point: a\n- 1 point: b\n- 1 point: c", 2, [1, 1, 1]),  # any two of three
+    ],
+)
+def test_the_marking_page_gets_items_that_suit_the_points(tailor, rubric, points, items):
+    wanted, whole = tailor(f"[3]\npoints.written_1 = {points}").settings, load_whole_unit(LESSON)
+    assert whole.assignment.written[0].points == 2
+    whole.model_answers[1] = ModelAnswer("An answer.", rubric)
+    scaled = tailored(whole, wanted).model_answers[1].rubric
+    assert [float(worth) for worth, _ in BULLET.findall(scaled)] == items
 
 
 @pytest.mark.parametrize("text", ["by_hand = false", "[3]\nby_hand = false"])
@@ -73,15 +99,18 @@ def test_changed_points_do_not_outlast_their_setting(tailor):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("nmae = 'x'", "no setting `nmae` here; use name"),
+        ("nmae = 'x'", "no setting `nmae` here. Is it `name`"),
         ("[9]", "head each table with one of"),
         ("[3]\nname = 'x'", "move `name` above the first"),
-        ("[3]\npoints.entropi = 1", "no question `entropi` here; use entropy"),
+        ("[3]\npoints.entropi = 1", "no question `entropi` here. Is it `entropy`"),
         ("[3]\npoints.entropy = -1", "a number of points"),
         ("[3]\nleave_out = 'x'", "write `leave_out` like"),
         ("[3]\nleave_out = ['x']", "no optional section `x`"),
-        ("[3]\ndue = '1/2/2027 17:00'", "a date and a time"),
-        ("[3]\ndue = '2027-02-01'", "a date and a time"),
+        ("[3]\ndue = '1/2/2027 17:00'", "could be day/month or month/day"),
+        ("[3]\ndue = 'next Friday'", "is not a date and time"),
+        ("[3]\ndue = 'March 5'", "lacks the day, month or year"),
+        ("[3]\n[information]", "03_information has two tables"),
+        ("name = “x”", "straight quotes"),
         ("[3]\ndue = '2027-02-01 17:00'", "needs a known time zone"),
     ],
 )

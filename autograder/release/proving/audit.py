@@ -12,6 +12,7 @@ from autograder.questions import Question
 from autograder.questions.model import Function
 from autograder.release.proving.freeze import answered_by, freeze_unit
 from autograder.release.proving.knock_on import knock_on_costs
+from autograder.release.proving.solution import verify
 from autograder.release.reading.course import load_unit
 from autograder.release.reading.sources import defined_at, locating
 from spikekit.checks.calls.answering import split_arguments
@@ -49,10 +50,13 @@ class LessonAudit:
 @locating()
 def audit_lesson(name: str) -> LessonAudit:
     unit = load_unit(name)
-    frozen = (test for test in freeze_unit(unit) if not test.is_value)
-    tests = [FrozenQuestion.from_json(test.to_json()) for test in frozen]
+    frozen = freeze_unit(unit)
+    tests = [FrozenQuestion.from_json(test.to_json()) for test in frozen if not test.is_value]
     audits = [audit(*pair) for pair in zip(unit.questions, tests, strict=True)]
-    return LessonAudit(audits, *knock_on_costs(unit, [replace(t, by_hand=[]) for t in tests]))
+    pairs, knock_ons = knock_on_costs(unit, [replace(test, by_hand=[]) for test in tests])
+    if knock_ons:
+        verify(unit, frozen)  # the usual cause is a lesson that disagrees with its reference
+    return LessonAudit(audits, pairs, knock_ons)
 
 
 def audit(question: Question, tests: FrozenQuestion) -> Audit:
@@ -70,14 +74,16 @@ def audit(question: Question, tests: FrozenQuestion) -> Audit:
             found.shortfalls.append(f"{_place(function)} is right but fails {failure}")
     for hint, function in question.mistakes:
         _try_mistake(found, tests, hint, function)
+    guessed: dict[str, str] = {}  # by case, the first idle answer that passes it
     for label, function in _idle_answers(tests):
         passed = [case.sentence for case in score(tests, function).cases if case.passed]
         found.idle = max(found.idle, len(passed) / len(tests.cases))
-        if passed:
-            found.shortfalls.append(
-                f'{question.where}: returning {label} passes "{passed[0]}". '
-                "Give that case a second, ordinary call."
-            )
+        guessed = dict.fromkeys(passed, label) | guessed
+    found.shortfalls += [
+        f'{question.where}: returning {label} passes "{sentence}". Give that case a second call '
+        'with another answer, as in Case("...", {"x": 1}, {"x": 2}).'
+        for sentence, label in guessed.items()
+    ]
     for name, function in _ignoring_an_argument(question.reference):
         if score(tests, function).passed:
             found.shortfalls.append(

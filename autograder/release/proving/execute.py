@@ -27,7 +27,7 @@ FILE_NAME = "<lesson>"
 REMEDIES: dict[type, str] = {
     NotImplementedError: "Call blanks only in a @figure or @experiment function.",
     NameError: "Import or define that name in the lesson, above this point.",
-    FileNotFoundError: "Students get only the files under `data` in the lesson's .toml file.",
+    FileNotFoundError: "Open it by the name that it has under `data` in the lesson's .toml file.",
 }
 JOB_FILE = "job.pickle"
 # Dates and version stamps would make two builds differ.
@@ -156,4 +156,5 @@ def _located(error: BaseException, version: Version) -> UserError:
     is_blank = isinstance(error, NotImplementedError)
     origin = version.origins[(frames[0 if is_blank else -1].lineno or 1) - 1]
     remedy = REMEDIES.get(type(error), "")
-    return UserError(f"{origin}: running the lesson raised {error!r}. {remedy}".rstrip())
+    raised = traceback.format_exception_only(error)[0].strip().rstrip(".")
+    return UserError(f"{origin}: running the lesson raised {raised}. {remedy}".rstrip())

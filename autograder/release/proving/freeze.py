@@ -78,7 +78,11 @@ def _freeze_value(value: Value) -> FrozenQuestion:
     options = [*value.options] if isinstance(value, Choice) else []
     form: dict[str, Any] = {"options": options, "shape": np.shape(value.answer)}
     if problem := form_problem(value.answer, **form):
-        raise UserError(f"{value.where}: the answer fails its own check, which says: {problem}")
+        remedy = "" if options else " For a word, use a Choice."
+        raise UserError(f"{value.where}: the answer fails its own check: {problem}{remedy}")
+    if not options and not value.atol and not np.all(value.answer):
+        reason = "a student who computes it may be off by a rounding error"
+        raise UserError(f"{value.where}: give an answer of 0 an `atol`, as {reason}.")
     cases = [
         FrozenCase("the answer has the form that is asked for", False, parameters=form),
         FrozenCase("the answer is right", True, parameters={"answer": value.answer}),
@@ -153,6 +157,7 @@ def _draw(case: Case, call: dict[str, Any] | Drawn, rng: np.random.Generator) ->
 def _freeze_call(question: Question, case: Case, named: dict[str, Any]) -> FrozenCall:
     signature = inspect.signature(question.reference)
     try:
+        signature.bind_partial(**named)  # so that a misspelt name is what the error mentions
         bound = signature.bind(**named)
     except TypeError as error:
         names = ", ".join(signature.parameters)

@@ -12,6 +12,7 @@ from itertools import pairwise
 from typing import Any
 
 from autograder.errors import UserError
+from autograder.questions import Choice
 from autograder.release.reading import answers
 from autograder.release.reading.kit import SPIKEKIT, spikekit_for
 from autograder.release.reading.lesson import read_lesson
@@ -24,6 +25,7 @@ from spikekit.checks.frozen import FrozenQuestion
 BODY_TOKENS, PART_TOKENS = (6, 14), (12, 24)
 LINE_RUN, RUN_TOKENS = 4, (40, 60)
 WORD_RUN = 10
+VALUE_DIGITS = 4
 MOST_SCANNED = 200_000  # bytes of a data file
 SHIPPED_SUFFIXES = (".py", ".csv", ".npy", ".npz", ".png")
 
@@ -131,6 +133,7 @@ def refuse_leaking_lesson(unit: Unit) -> None:
     for line, origin in zip(version.text.split("\n"), version.origins, strict=True):
         if marked.search(line):
             raise UserError(f"{origin}: nothing is stripped from a lesson; remove this answer.")
+        _refuse_typed_values(unit, line, origin)
     variants: Secrets = {_code: {}, _renamed: {}}
     for question in unit.questions:
         for variant in (f for f in question.variants if f.__name__ != "<lambda>"):
@@ -143,6 +146,17 @@ def refuse_leaking_lesson(unit: Unit) -> None:
             refuse_leaks(case.sentence.replace("\n", " "), [case.where])
         for hint, mistake in question.mistakes:
             refuse_leaks(hint.replace("\n", " "), [defined_at(mistake)])
+
+
+def _refuse_typed_values(unit: Unit, line: str, origin: str) -> None:
+    """Only a number of many digits is sure to be the answer, and not a coincidence."""
+    for value in (value for value in unit.values if not isinstance(value, Choice)):
+        typed = str(value.answer).lstrip("-")
+        is_long = len(typed.replace(".", "").strip("0")) >= VALUE_DIGITS
+        if is_long and typed in re.findall(r"\d+(?:\.\d+)?", line):
+            raise UserError(
+                f"{origin}: students would see the answer to `{value.name}`; remove it."
+            )
 
 
 def refuse_stray_files() -> None:

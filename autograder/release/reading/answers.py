@@ -5,13 +5,11 @@ import functools
 import itertools
 import re
 import textwrap
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.errors import UserError
-from autograder.release.reading.settings import check_keys
+from autograder.release.reading.settings import check_keys, read_toml
 from autograder.release.reading.sources import LESSONS, REFERENCE, at, locating, read_source, topic
 from spikekit.saved.cells import first_line
 
@@ -46,7 +44,9 @@ class Answer:
         if self.by_hand:
             if not header.endswith(('"""', "'''")):
                 raise at(self.path, self.node.lineno, "end this docstring with triple quotes.")
-            rule = f"Build this yourself, without {', '.join(self.by_hand)}."
+            *others, last = self.by_hand
+            barred = f"{', '.join(others)} or {last}" if others else last
+            rule = f"Build this yourself, without {barred}."
             wrapped = textwrap.indent(textwrap.fill(rule, 88), "    ")
             header = f"{header[:-3].rstrip()}\n\n{wrapped}\n    {header[-3:]}"
         return f"{header}\n{self.starter or '    raise NotImplementedError'}"
@@ -75,12 +75,10 @@ def reference_answers(lesson: str) -> dict[str, Answer]:
             defined.add(node.asname or node.name.partition(".")[0])
     answers, supplied = {}, _written_out(lesson)
     for function in (function for function in functions if function.name not in supplied):
-        if function.name.startswith("_"):
-            remedy = "copy it into the lesson to give it to students, or make it a blank."
-            raise at(path, function.lineno, f"`{function.name}` is not a blank; {remedy}")
         docstring, *body = function.body
         if not ast.get_docstring(function) or not body or body[0].lineno == docstring.end_lineno:
-            raise at(path, function.lineno, f"give `{function.name}` a docstring, then its body.")
+            remedy = "a docstring, then its body. If it is a helper, copy it into the lesson."
+            raise at(path, function.lineno, f"give `{function.name}` {remedy}")
         defaults = [*function.args.defaults, *filter(None, function.args.kw_defaults)]
         names = {
             n.id for part in [*body, *defaults] for n in ast.walk(part) if isinstance(n, ast.Name)
@@ -108,11 +106,7 @@ def model_answer_file(lesson: str) -> Path:
 
 def model_answers(lesson: str) -> dict[int, ModelAnswer]:
     path = model_answer_file(lesson)
-    text = read_source(path)
-    try:
-        tables = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{path}: {error}. Put text between triple single quotes.") from None
+    text, tables = read_source(path), read_toml(path)
     for key, table in tables.items():
         filled = isinstance(table, dict) and all(
             isinstance(table.get(part), str) and table[part].strip()

@@ -29,6 +29,7 @@ from autograder.release.reading.tailoring import tailored
 from autograder.release.reading.unit import Unit as Unit
 from spikekit.saved.statements import statements
 
+GAP = "raise NotImplementedError"
 Kind = TypeVar("Kind")
 Found = dict[str, Question | Value]  # by blank
 
@@ -54,6 +55,7 @@ def load_whole_unit(name: str) -> Unit:
 
 def _match_answers(lesson: Lesson, own: dict[str, Answer], found: Found) -> dict[str, Answer]:
     known = ChainMap(own, *map(answers.reference_answers, lesson_names()))
+    earlier = ChainMap(*(answers.reference_answers(n) for n in lesson_names() if n < lesson.name))
     for function in lesson.functions:
         if function.is_blank and function.name not in known:
             remedy = f"define it in {REFERENCE / topic(lesson.name)}.py."
@@ -61,17 +63,17 @@ def _match_answers(lesson: Lesson, own: dict[str, Answer], found: Found) -> dict
                 f" Or is it `{n}`?" for n in difflib.get_close_matches(function.name, own, 1)
             )
             raise at(lesson.path, function.first_line, f"`{function.name}` has no answer; {remedy}")
-        if not function.is_blank and function.name in {*known, *found}:
-            raise at(
-                lesson.path,
-                function.first_line,
-                f"`{function.name}` is a blank, so its body must be `raise NotImplementedError`.",
-            )
+        if not function.is_blank and function.name in found:
+            message = f"`{function.name}` is a blank, so its body must be `{GAP}`."
+            raise at(lesson.path, function.first_line, message)
+        if not function.is_blank and function.name in earlier:
+            message = f"`{function.name}` is a blank of an earlier lesson; rename this function"
+            raise at(lesson.path, function.first_line, f"{message}, or make its body `{GAP}`.")
         if function.starter and not getattr(found.get(function.name), "starter", False):
             raise at(
                 lesson.path,
                 function.first_line,
-                "a blank has only `raise NotImplementedError`, unless its Question says "
+                f"a blank has only `{GAP}`, unless its Question says "
                 "`starter=True` to give students the code around it.",
             )
     by_blank = {b.name: replace(known[b.name], starter=b.starter) for b in lesson.blanks}
@@ -99,7 +101,8 @@ def _match_questions(
     values = [_question_for(lesson, blank, found, Value) for blank in lesson.values]
     for name, question in found.items():
         if name not in (blank.name for blank in [*graded, *lesson.values]):
-            remedy = f"add one to {lesson.path}, or delete this question."
+            form = f"`{name} = ...`" if isinstance(question, Value) else f"`def {name}`"
+            remedy = f"add a cell with {form} to {lesson.path}, or delete this question."
             raise UserError(f"{question.where}: `{name}` has no blank; {remedy}")
     if not found:
         raise at(lesson.path, 1, "add a blank: a function that raises NotImplementedError.")
@@ -111,7 +114,9 @@ def _match_questions(
 
 def _question_for(lesson: Lesson, blank: Function, found: Found, kind: type[Kind]) -> Kind:
     if not isinstance(question := found.get(blank.name), kind):
-        remedy = f"add a {kind.__name__} for it in {QUESTIONS / topic(lesson.name)}.py."
+        remedy = (
+            f"write `{blank.name} = {kind.__name__}(...)` in {QUESTIONS / topic(lesson.name)}.py."
+        )
         raise at(lesson.path, blank.first_line, f"`{blank.name}` has no question; {remedy}")
     return question
 

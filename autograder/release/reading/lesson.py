@@ -7,13 +7,13 @@ from pathlib import Path
 
 from autograder.release.reading.predictions import Prediction, predictions_in
 from autograder.release.reading.sections import unmarked
-from autograder.release.reading.sources import LESSONS, at, read_source
+from autograder.release.reading.sources import LESSONS, at, locating, read_source
 from spikekit.assignment import WrittenQuestion
 from spikekit.saved import cells as cell_reader
 from spikekit.saved.cells import Cell
 from spikekit.saved.written import CODE_PLACEHOLDER, PLACEHOLDER, PROMPT, lines_with_headings
 
-STAFF_ONLY = {"reference", "autograder", "solutions"}
+OWN_CELL = "a blank has a cell to itself; put `# %%` between it and the other code."
 HEADING_FORM = "write this heading like `### Written question {} (2 points)`."
 
 
@@ -117,16 +117,8 @@ def _check_markers(path: Path, lines: list[str]) -> None:
 
 
 def _parsed(path: Path, cell: Cell) -> ast.Module:
-    try:
-        module = ast.parse("\n" * (cell.line - 1) + cell.source)
-    except SyntaxError as error:
-        raise at(path, error.lineno or cell.line, f"SyntaxError: {error.msg}.") from None
-    for node in ast.walk(module):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            names = [getattr(node, "module", None) or alias.name for alias in node.names]
-            if STAFF_ONLY & {name.partition(".")[0] for name in names}:
-                raise at(path, node.lineno, "students do not get this package; remove the import.")
-    return module
+    with locating():
+        return ast.parse("\n" * (cell.line - 1) + cell.source, path)
 
 
 def _functions(path: Path, cell: Cell, module: ast.Module) -> list[Function]:
@@ -141,7 +133,7 @@ def _functions(path: Path, cell: Cell, module: ast.Module) -> list[Function]:
         if "figure" in map(ast.unparse, node.decorator_list):
             raise at(path, node.lineno - 1, 'write `@figure(alt="What it shows.")`.')
         if is_blank and len(module.body) > 1:
-            raise at(path, node.lineno, "a blank has a cell to itself.")
+            raise at(path, node.lineno, OWN_CELL)
         first, last = cell_reader.first_line(node), node.end_lineno or node.lineno
         starter = _starter(cell, node) if is_blank else ""
         functions.append(Function(node.name, cell, first, last, is_blank, starter))
@@ -170,7 +162,7 @@ def _values(path: Path, cell: Cell, module: ast.Module) -> Iterator[Function]:
         match node:
             case ast.Assign([ast.Name(name)], ast.Constant(value)) if value is ...:
                 if len(module.body) > 1:
-                    raise at(path, node.lineno, "a blank has a cell to itself.")
+                    raise at(path, node.lineno, OWN_CELL)
                 yield Function(name, cell, node.lineno, node.lineno, is_blank=True)
 
 

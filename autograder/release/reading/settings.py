@@ -6,17 +6,18 @@ import os
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
 from autograder.errors import UserError
 from autograder.release.reading.sources import QUESTIONS, lesson_names, means, read_source
+from autograder.times import parse_time
 
 VARIABLE = "SPIKECOURSE_SETTINGS"  # names another file to read in place of course.toml
 COURSE_KEYS = {"seed": int, "name": str, "policy": str, "timezone": str, "recording": str}
-LESSON_KEYS: dict[str, Any] = {"due": str | datetime, "points": dict, "leave_out": list}
+LESSON_KEYS: dict[str, Any] = {"due": str | date, "points": dict, "leave_out": list}
 SHARED_KEYS = {"by_hand": bool}
 EXAMPLES = {
     "seed": "2027",
@@ -66,8 +67,10 @@ def read_settings() -> Settings:
     names, lessons = lesson_names(), {}
     for key, table in tables.items():
         meant = [name for name in names if means(key, name)]
-        if len(meant) != 1 or meant[0] in lessons:
+        if len(meant) != 1:
             raise UserError(f"{path}, [{key}]: head each table with one of {', '.join(names)}.")
+        if meant[0] in lessons:
+            raise UserError(f"{path}, [{key}]: {meant[0]} has two tables; join them.")
         lessons[meant[0]] = _tailoring(f"{path}, [{key}]", table, course)
     return Settings(
         course["seed"],
@@ -82,7 +85,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_source(path))
     except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{path}: {error}.") from None
+        remedy = "Put text between straight quotes, or between triple single quotes if it is long."
+        raise UserError(f"{path}: {error}. {remedy}") from None
 
 
 def check_keys(where: str, table: Mapping[str, Any], kinds: Mapping[str, Any]) -> None:
@@ -96,9 +100,10 @@ def check_keys(where: str, table: Mapping[str, Any], kinds: Mapping[str, Any]) -
 
 def require_known(where: str, name: str, known: Collection[str], noun: str) -> None:
     if name not in known:
-        choices = difflib.get_close_matches(name, known, 1) or known
-        remedy = f"; use {', '.join(choices)}" if choices else ""
-        raise UserError(f"{where}: there is no {noun} `{name}` here{remedy}.")
+        remedy = f" The choices are {', '.join(known)}." if known else ""
+        if close := difflib.get_close_matches(name, known, 1):
+            remedy = f" Is it `{close[0]}`?"
+        raise UserError(f"{where}: there is no {noun} `{name}` here.{remedy}")
 
 
 def _tailoring(where: str, table: dict[str, Any], course: dict[str, Any]) -> Tailoring:
@@ -115,15 +120,16 @@ def _tailoring(where: str, table: dict[str, Any], course: dict[str, Any]) -> Tai
 
 
 def _due(where: str, text: str, timezone: str) -> str:
+    """In a form that `grade --due` takes."""
     try:
-        due = datetime.fromisoformat(text.strip())
-    except ValueError:
-        due = None
-    if not due or ":" not in text:
-        raise UserError(f"{where}: give `due` a date and a time, like {EXAMPLES['due']}.")
-    try:
-        due = due if due.tzinfo else due.replace(tzinfo=ZoneInfo(timezone))
-    except (KeyError, ValueError, OSError):
-        remedy = 'above the first [table], write one like `timezone = "America/Chicago"`.'
-        raise UserError(f"{where}: `due` needs a known time zone; {remedy}") from None
-    return due.isoformat(" ", "seconds" if due.second else "minutes")
+        due = parse_time(text)
+    except ValueError as cause:
+        raise UserError(f"{where}: the `due` time {text!r} {cause}.") from None
+    if not due.tzinfo:
+        zones = {name.lower(): name for name in available_timezones()}
+        if not (zone := zones.get(timezone.strip().lower())):
+            remedy = 'above the first [table], write one like `timezone = "America/Chicago"`.'
+            raise UserError(f"{where}: `due` needs a known time zone; {remedy}")
+        due = due.replace(tzinfo=ZoneInfo(zone))
+    precision = "minutes" if due.second in (0, 59) else "seconds"
+    return due.isoformat(" ", precision)

@@ -20,6 +20,7 @@ from spikekit.running.surroundings import PACKAGES, PARTS_OF_THEM
 
 MOST_DATA = 16 * MB  # each submission gets its own copy
 TAKEN = {"spikekit", "tests", "readme.md", "requirements.txt"}
+STAFF_ONLY = {"reference", "autograder", "solutions"}
 RECORDING = "spikekit/data/recording"
 
 
@@ -49,7 +50,8 @@ def declared_supplies(lesson: Lesson) -> Supplies:
 def _data_file(declared_in: Path, name: str) -> Path:
     path = PurePosixPath(name)
     if path.is_absolute() or ".." in path.parts or "\\" in name or not (LESSONS / name).is_file():
-        raise UserError(f"{declared_in}: there is no file `{name}` in {LESSONS}; put it there.")
+        remedy = "put it there, and give its path from that folder"
+        raise UserError(f"{declared_in}: there is no file `{name}` in {LESSONS}; {remedy}.")
     if path.parts[0].lower() in TAKEN or path.suffix in (".py", ".ipynb"):
         raise UserError(
             f"{declared_in}: `{name}` could be taken for part of the lesson; rename it."
@@ -68,6 +70,8 @@ def _modules(declared_in: Path, package: str) -> list[str]:
     found = [m for m, names in _distributions().items() if wanted in map(canonicalize_name, names)]
     if not found:
         remedy = "give the name that `pip install` takes, and install it"
+        if package in _distributions():
+            remedy = f"that module comes from `{_distributions()[package][0]}`, so name that"
         raise UserError(f"{declared_in}: no package `{package}` is installed; {remedy}.")
     return [module for module in found if module.isidentifier() and module != "__pycache__"]
 
@@ -81,6 +85,7 @@ def _refuse_undeclared(lesson: Lesson, modules: list[str]) -> None:
             names = [getattr(node, "module", None) or alias.name for alias in node.names]
             if unknown := {name.partition(".")[0] for name in names} - known:
                 remedy = f"name its package under `packages` in {sidecar}."
+                remedy = "remove the import." if unknown & STAFF_ONLY else remedy
                 raise at(lesson.path, node.lineno, f"students lack `{min(unknown)}`; {remedy}")
         elif isinstance(node, ast.Constant) and _is_local_path(node.value):
             remedy = f"use a relative path, and list the file under `data` in {sidecar}."

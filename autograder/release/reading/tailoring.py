@@ -14,11 +14,12 @@ from autograder.release.reading.lesson import Lesson, parse_lesson
 from autograder.release.reading.settings import Settings, Tailoring, require_known
 from autograder.release.reading.unit import Unit
 from autograder.release.reading.versions import solution_version
+from spikekit.notebook.cards import counted
 from spikekit.saved.cells import script_cells
 from spikekit.saved.statements import Statement, statements
 
 Graded = TypeVar("Graded", Question, Value)
-RUBRIC_ITEM = re.compile(r"(?m)^(\s*[-*] +)(\d*\.?\d+) points?")
+RUBRIC_ITEM = re.compile(r"(?im)^([-*+] +)([+-]?\d*\.?\d+) +points?")
 NUMBERED_HEADING = re.compile(r"(\d+)\. ")
 
 
@@ -66,7 +67,11 @@ def _repointed(question: Graded, wanted: Tailoring) -> Graded:
 
 
 def _rescaled(model: ModelAnswer, old: float, new: float) -> ModelAnswer:
-    """With its rubric's items in proportion, rounded so that they keep their sum."""
+    """With its rubric's items in proportion, rounded so that they keep their sum.
+
+    Items that fall short of the question's points grow too, or nobody could earn full marks.
+    """
+    old = min(old, sum(max(float(points), 0) for _, points in RUBRIC_ITEM.findall(model.rubric)))
     if old in (0, new):
         return model
     total = 0.0
@@ -74,13 +79,9 @@ def _rescaled(model: ModelAnswer, old: float, new: float) -> ModelAnswer:
     def item(found: re.Match[str]) -> str:
         nonlocal total
         before, total = total, total + float(found[2]) * new / old
-        return found[1] + _in_words(round(round(total, 2) - round(before, 2), 2))
+        return found[1] + counted(round(round(total, 2) - round(before, 2), 2), "point")
 
     return replace(model, rubric=RUBRIC_ITEM.sub(item, model.rubric))
-
-
-def _in_words(points: float) -> str:
-    return "1 point" if points == 1 else f"{points:g} points"
 
 
 def _tailored_lesson(lesson: Lesson, wanted: Tailoring) -> Lesson:
@@ -88,7 +89,9 @@ def _tailored_lesson(lesson: Lesson, wanted: Tailoring) -> Lesson:
     lines = dict(enumerate(sections.unmarked(lesson.text).split("\n"), 1))
     for prompt in lesson.prompts:
         if (points := wanted.points.get(prompt.question.name)) is not None:
-            lines[prompt.line] = re.sub(r"\(.*\)", f"({_in_words(points)})", lines[prompt.line])
+            lines[prompt.line] = re.sub(
+                r"\(.*\)", f"({counted(points, 'point')})", lines[prompt.line]
+            )
     for name in wanted.leave_out:
         require_known(wanted.where, name, optional, "optional section")
         lines = {number: line for number, line in lines.items() if number not in optional[name]}

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from autograder.questions import Choice
 from autograder.release.reading.answers import ModelAnswer, model_answer_file
 from autograder.release.reading.sources import ROOT, SOLUTIONS, Files, read_source, require_clone
 from autograder.release.reading.unit import Unit
 
-Rows = dict[
-    int, list[tuple[str, str]]
-]  # by line of the lesson: the lines there, with their origins
+# By line of the lesson: the lines there, with their origins.
+Rows = dict[int, list[tuple[str, str]]]
 MODEL_ANALYSIS = "model_analysis_"  # with its number, the name of a model answer's figure
 
 
@@ -27,6 +27,10 @@ class Version:
 
 def student_version(unit: Unit) -> Version:
     rows = _with_stubs(unit)
+    for blank, value in zip(unit.lesson.values, unit.values, strict=True):
+        if isinstance(value, Choice):
+            line = f"{rows[blank.first_line][0][0]}  # one of {', '.join(map(repr, value.options))}"
+            _put(rows, blank.first_line, blank.last_line, line)
     for prediction in unit.lesson.predictions:
         _put(rows, prediction.first_line, prediction.last_line, _commented(prediction.asked))
     return _joined(unit, rows)

@@ -3,6 +3,7 @@
 The first column of every table is the trial's number, so a spy knows which rows it was given.
 """
 
+import json
 import math
 from collections.abc import Sequence
 from functools import lru_cache
@@ -266,16 +267,21 @@ def _check_accuracy(result: Any, folds: list[Fold]) -> None:
 
 
 def scripted_scores(
-    call: Call, observed: float, null: np.ndarray, p: float, wrong: dict[str, float], seed: int
+    call: Call, observed: float, null: np.ndarray, p: float, wrong: str, seed: int
 ) -> None:
-    """The spy gives `observed` for the true pairing, and `null` in turn for any others."""
+    """The spy gives `observed` for the true pairing, and `null` in turn for any others.
+
+    `wrong` maps hints to wrong p-values. It is JSON text, since a table is slow to copy for
+    every submission and few need it.
+    """
     got, _ = _shuffles(call, _session(40, seed), observed, null, np.random.default_rng(seed))
     if not _close(got, p):
         reached = f"{np.sum(null > observed)} shuffles of {len(null)} scored higher"
         detail = (
             f"p is {got:.4g}, expected {p:.4g} ({reached}, and {np.sum(null == observed)} tied)"
         )
-        raise Suspected(WRONG_P, detail, [hint for hint in wrong if abs(got - wrong[hint]) < 1e-6])
+        suspects = [hint for hint, value in json.loads(wrong).items() if abs(got - value) < 1e-6]
+        raise Suspected(WRONG_P, detail, suspects)
 
 
 def random_shuffles(call: Call, n_shuffles: int, seed: int) -> None:

@@ -1,5 +1,6 @@
 """The shuffle test, judged by a spying score function that follows a script."""
 
+import json
 from itertools import product
 from typing import Any
 
@@ -38,7 +39,7 @@ def script(observed: float, null: Any) -> dict[str, Any]:
     p = wrong.pop("")
     wrong = {checks.FLOORED: 0.05} | wrong if p < 0.05 else wrong
     simplest_first = dict(sorted(wrong.items(), key=lambda item: item[0].count("(")))
-    return {"observed": observed, "null": null, "p": p, "wrong": simplest_first}
+    return {"observed": observed, "null": null, "p": p, "wrong": json.dumps(simplest_first)}
 
 
 def drawn_script(centre: float, above: int, tied: int, below: int) -> Drawn:

@@ -55,7 +55,10 @@ def small_commands(builds: Path) -> Rows:
         [notebook] = write_class(builds / name, bundle / "mine", 1, SEED)
         export = [sys.executable, "-m", "spikekit", "export", notebook.rename(bundle / "a.ipynb")]
         said = [f"{kind} {seconds:.2f} s ({what})" for kind, (seconds, what) in waits.items()]
-        yield f"slowest in {name}", f"{'; '.join(said)}; export {timed(*export, cwd=bundle).seconds:.1f} s"
+        yield (
+            f"slowest in {name}",
+            f"{'; '.join(said)}; export {timed(*export, cwd=bundle).seconds:.1f} s",
+        )
 
 
 def marking_page() -> Rows:
@@ -90,7 +93,9 @@ def in_depth(release: Path, work: Path, files: list[Path], seconds: float) -> Ro
     yield "the same, against `nbgrader autograde`", f"{ratio:.0f}x ({CORES / nbgrader:.1f} s each)"
 
     ours = grade(release, files[0], work / "one").seconds
-    otter, _ = peers.otter_run(release / "autograder.zip", work / "bare" / files[0].name, work / "otter-one")
+    otter, _ = peers.otter_run(
+        release / "autograder.zip", work / "bare" / files[0].name, work / "otter-one"
+    )
     yield "one submission, cold", f"{ours:.1f} s, {ours / otter:.2f} of otter's {otter:.1f} s"
 
     shutil.copy(write_class(release, work / "other", 1, SEED + 1)[0], files[7])

@@ -57,7 +57,9 @@ def _measure(lesson: Path) -> dict[str, tuple[float, str]]:
 
     answers, namespace = _looped_answers(lesson), {"__name__": "__main__"}
     work = Work.read(lesson.name, lesson.read_bytes())
-    blanks = [name for statement in work.statements if statement.is_stub for name in statement.binds]
+    blanks = [
+        name for statement in work.statements if statement.is_stub for name in statement.binds
+    ]
     with experiments.handled_by(run):
         for code in answers.values():
             exec(f"import math\nimport numpy as np\nimport scipy\n{code}", namespace)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-import spikekit
+from spikekit.assignment import FOLDER
 from spikekit.running.limits import FIXED_VARIABLES, Limits
 
 # The bundle's folder is on the path only to find spikekit: grading will not have its other files.
@@ -42,7 +42,7 @@ class UnconfinedLauncher:
         listener, token = enter(socket.create_server(("127.0.0.1", 0))), secrets.token_hex(16)
         listener.settimeout(self._limits.wall_seconds)
         process = subprocess.Popen(
-            [sys.executable, "-P", "-c", START, Path(spikekit.__file__).parents[1]],
+            [sys.executable, "-P", "-c", START, FOLDER],
             env=os.environ | FIXED_VARIABLES,
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,

@@ -18,7 +18,7 @@ predicted_threshold = Question(
         Case("four times the information halves it", information=[200.0, 800.0], level=0.75),
         Case(
             "a stricter level needs a larger difference",
-            information=[0.0008, 50.0, 2e7],
+            information=[0.0008, 50.0, 2e8],
             level=0.9995,
         ),
         Case(

@@ -34,7 +34,7 @@ def build_release(out: Path, recording: Path | None, name: str) -> tuple[str, Fi
     verify(unit, tests)
     run = execute.run_solution(unit, ["png"])
     autograder |= autograder_zip.rubrics_file(unit, run)
-    from autograder.release import bundle, notebooks  # nbformat is slow to import
+    from autograder.release.packing import bundle, notebooks  # nbformat is slow to import
 
     targets = [picture for picture in run.pictures if not picture.is_model_answer]
     solved = notebooks.solution_files(unit, run) | unit.supplies.files

@@ -11,9 +11,9 @@ import pytest
 from nbclient import NotebookClient
 
 from autograder.errors import UserError
+from autograder.release.packing.standalone import standalone_notebook
 from autograder.release.reading.sources import lesson_names
 from autograder.release.simulated import filled_in
-from autograder.release.standalone import standalone_notebook
 from spikekit.saved.cells import Cell, read_cells
 from tests.student.kernels import Kernel, code_of, terminal
 from tests.support import BIN, run, saved

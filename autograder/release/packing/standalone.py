@@ -6,7 +6,7 @@ import tarfile
 
 from nbformat import v4
 
-from autograder.release import notebooks
+from autograder.release.packing import notebooks
 from autograder.release.proving.leaks import refuse_leaks_in_file
 from autograder.release.reading.sources import Files
 from autograder.release.reading.unit import Unit

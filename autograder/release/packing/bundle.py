@@ -1,14 +1,13 @@
 """Makes what students are given, and refuses anything that gives an answer away."""
 
-from autograder.release import notebooks
-from autograder.release.packing import otter_tests
+from autograder.release.packing import notebooks, otter_tests
+from autograder.release.packing.standalone import standalone_notebook
 from autograder.release.packing.zips import requirements, zipped
 from autograder.release.proving.execute import Picture
 from autograder.release.proving.leaks import refuse_leaks_in_file
 from autograder.release.reading.kit import spikekit_for
 from autograder.release.reading.sources import Files
 from autograder.release.reading.unit import Unit
-from autograder.release.standalone import standalone_notebook
 from spikekit.checks.frozen import FrozenQuestion
 
 LESSON_PACKAGES = ("matplotlib", "numpy", "otter-grader", "psutil", "scipy")

@@ -3,7 +3,6 @@
 import base64
 import html
 import re
-from datetime import datetime
 from typing import Any
 
 import jupytext
@@ -18,6 +17,7 @@ from autograder.release.reading.lesson import lesson_cells, parse_lesson
 from autograder.release.reading.sources import TEMPLATES, Files
 from autograder.release.reading.unit import Unit
 from autograder.release.reading.versions import solution_version, student_version
+from autograder.times import parse_time
 from spikekit.assignment import Assignment
 from spikekit.notebook.cards import counted
 from spikekit.saved.cells import Cell, script_cells
@@ -102,7 +102,7 @@ def _facts(assignment: Assignment) -> str:
     if written:
         facts.append(f"A person marks the written questions, which carry {written:g} of them.")
     if assignment.due:
-        due = datetime.fromisoformat(assignment.due)
+        due = parse_time(assignment.due)
         facts.append(f"It is due on {due:%A} {due.day} {due:%B %Y at %H:%M} ({due:%Z}).")
     return f"{' '.join(facts)}\n\n{assignment.policy}".strip()
 

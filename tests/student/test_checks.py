@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from autograder.release.simulated import WRITTEN
-from spikekit.checks.frozen import FrozenCall, FrozenCase, FrozenQuestion
 from spikekit.checks.hints import slips
 from spikekit.checks.results import CaseResult, QuestionResult
+from spikekit.checks.wording import show
 from spikekit.notebook import experiments
 from spikekit.notebook.cards import as_text
 from spikekit.notebook.checking import Check, check_card
@@ -51,15 +51,13 @@ def test_a_failure_gives_one_hint_and_leaves_nothing_in_the_folder(kernel, folde
 
 def test_with_no_diagnosis_the_smallest_failing_case_is_shown(release):
     def card(hint, mistake):
-        sizes = {"large": 9, "passing": 1, "small": 2, "medium": 4}
-        cases = [FrozenCase(s, False, [FrozenCall([np.ones(n)], [])]) for s, n in sizes.items()]
-        results = [CaseResult(s, False, s == "passing", hint=hint) for s in sizes]
-        result = QuestionResult("entropy", 0, 1, True, results, mistake)
-        question = FrozenQuestion("entropy", ["p"], 1, 0, 0, cases)
-        return as_text([check_card(Check(result, question), release.autograder.assignment)])
+        sizes = {"too large to show": 900, "medium": 9, "passing": 1, "small": 2}
+        cases = [CaseResult(s, False, n == 1, show(np.ones(n)), hint) for s, n in sizes.items()]
+        check = Check(QuestionResult("entropy", 0, 1, True, cases, mistake), 0)
+        return as_text([check_card(check, release.autograder.assignment)])
 
     assert "Case: small" in card(slips.UNKNOWN, "")
-    assert "Case: large" in card(slips.STOPPED, slips.STOPPED)
+    assert "Case: too large" in card(slips.STOPPED, slips.STOPPED)
 
 
 def test_a_figure_names_the_imports_that_were_skipped(kernel, release):
@@ -142,6 +140,9 @@ def test_a_slider_redraws_an_ordinary_picture(kernel):
     assert redrawn["data"]["image/png"] != picture["image/png"]
     assert kernel.run("print(seen, len(slider.options))").strip() == "[0.8, 1.0] 10"
     assert "ZeroDivisionError" in kernel.run("slider.index = 0")
+    stop = "class Stop:\n    def append(self, _): raise KeyboardInterrupt\nseen = Stop()"
+    assert "Interrupted in `" in kernel.run(stop, "slider.index = 1")
+    assert "transient" in kernel.outputs[0]  # it replaces the picture, which is out of date
 
 
 def test_a_long_loop_shows_progress_only_to_a_student(monkeypatch, capsys):

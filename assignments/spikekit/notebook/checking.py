@@ -1,6 +1,5 @@
 """Checks the definitions that are running now, through otter, and words each result."""
 
-import math
 import tempfile
 from collections.abc import Sequence
 from contextlib import chdir
@@ -11,7 +10,6 @@ from spikekit.assignment import TESTS, Assignment
 from spikekit.checks.calls.answering import CallBack, Namespace, answer, describe
 from spikekit.checks.calls.asking import OutOfTime
 from spikekit.checks.calls.codec import Json
-from spikekit.checks.frozen import FrozenCase, FrozenQuestion
 from spikekit.checks.grading import name_causes
 from spikekit.checks.hints.slips import VAGUE
 from spikekit.checks.results import CaseResult, QuestionResult
@@ -29,7 +27,7 @@ NOT_RUN = (
 @dataclass(frozen=True)
 class Check:
     result: QuestionResult
-    question: FrozenQuestion | None  # None if no case was tried
+    withheld: int  # hidden cases
     is_defined: bool = True
     mishap: str = ""  # why not every case was tried
 
@@ -76,14 +74,13 @@ def _check(name: str, assignment: Assignment, namespace: Namespace) -> Check:
     if (definitions := cells_run().bindings.get(name)) and (error := definitions[-1].error):
         # The definition that is running is an older one, and no longer the student's answer.
         case = CaseResult("", False, False, error, "Correct this error, and run that cell again.")
-        return Check(QuestionResult(name, 0, 0, True, [case]), None, mishap="its cell did not run")
+        return Check(QuestionResult(name, 0, 0, True, [case]), 0, mishap="its cell did not run")
     request = Request(answers := _TimedAnswers(namespace))
     # Otter writes a log in the current folder, and reads any notebook that it finds there.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, chdir(scratch):
         report = otter.Notebook(tests_dir=str(TESTS)).check(name, global_env={REQUEST: request})
-    if not request.reply:
+    if not (result := request.result):
         raise RuntimeError(f"The check itself failed. Show this to your instructor.\n{report!r}")
-    question, result = request.reply
     for needed in assignment.lesson_file.work.bindings.keys() - namespace.keys():
         if any(f"name '{needed}' is not defined" in case.detail for case in result.cases):
             hint = f"The cell that defines `{needed}` has not been run. Run the cells above first."
@@ -92,7 +89,9 @@ def _check(name: str, assignment: Assignment, namespace: Namespace) -> Check:
             )
     if answers.line:
         result = replace(result, note=f"It was at your line `{answers.line}`.")
-    return Check(result, question, name in namespace, "ran out of time" if answers.overrun else "")
+    return Check(
+        result, request.withheld, name in namespace, "ran out of time" if answers.overrun else ""
+    )
 
 
 def check_card(check: Check, assignment: Assignment) -> Card:
@@ -111,13 +110,12 @@ def check_card(check: Check, assignment: Assignment) -> Card:
     cases = counted(len(result.cases), "public case")
     if result.passed:
         headline = f"{name}: passed {'its' if len(result.cases) == 1 else 'all'} {cases}."
-        if check.question and check.question.withheld:
-            headline += f" Grading adds {counted(check.question.withheld, 'hidden case')}."
+        if check.withheld:
+            headline += f" Grading adds {counted(check.withheld, 'hidden case')}."
         return Card(Mark.GOOD, headline, note, points)
     failed = [case for case in result.cases if not case.passed]
-    if check.question and failed[0].hint in VAGUE and not (result.mistake or check.mishap):
-        sizes = {case.sentence: _size(case) for case in check.question.cases}
-        case = min(failed, key=lambda case: sizes[case.sentence])
+    if failed[0].hint in VAGUE and not (result.mistake or check.mishap):
+        case = min(failed, key=_effort)
     else:
         case = next((c for c in failed if c.hint == result.mistake), failed[0])
     lines = [
@@ -130,7 +128,6 @@ def check_card(check: Check, assignment: Assignment) -> Card:
     return Card(Mark.BAD, f"{name}: {outcome}.", [line for line in lines if line.text], points)
 
 
-def _size(case: FrozenCase) -> float:
-    """How many values a student would have to work through on paper."""
-    sizes = (sum(getattr(a, "size", 1) for a in call.arguments) for call in case.calls)
-    return min(sizes, default=math.inf)
+def _effort(case: CaseResult) -> tuple[bool, int]:
+    """To work through a case on paper, it should show all its values, and have few of them."""
+    return "<array of shape" in case.detail, len(case.detail)

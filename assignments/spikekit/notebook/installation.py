@@ -4,6 +4,8 @@ from importlib.util import find_spec
 
 from spikekit.assignment import FILE_NAME, TESTS, Assignment
 
+MODULES = ("numpy", "scipy", "matplotlib", "otter", "psutil")  # that every lesson needs
+
 
 def load_assignment() -> Assignment:
     if not (TESTS / FILE_NAME).exists():
@@ -11,7 +13,7 @@ def load_assignment() -> Assignment:
             "The folder tests is missing. Unzip all of student.zip, so that tests and spikekit "
             "are next to this file, then run this again."
         )
-    for name in ("numpy", "scipy", "matplotlib", "otter", "psutil"):
+    for name in MODULES:
         if not find_spec(name):
             raise SystemExit(
                 f"{name} is not installed. Run `pip install -r requirements.txt` (in a notebook, "

@@ -69,7 +69,8 @@ def rehearse(saved: SavedFile, assignment: Assignment) -> Rehearsal:
         launcher.stop()
         written = read_answers(found.work, assignment, found.beside)
         findings = Findings(written, doubts=[f"The file could not be tried here: {error}"])
-    checks = list(map(Check, findings.questions, tests.questions))
+    withheld = {question.name: question.withheld for question in tests.questions}
+    checks = [Check(result, withheld[result.name]) for result in findings.questions]
     return Rehearsal(files, found, assignment, findings, checks)
 
 

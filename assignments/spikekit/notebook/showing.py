@@ -61,7 +61,12 @@ def _show_with_sliders(experiment: Experiment) -> None:
     def redraw(change: object) -> None:
         arguments = {name: widget.value for name, widget in widgets.items()}
         with style():
-            problem = _run(experiment, arguments)
+            try:
+                with naming_interruptions(experiment.function.__globals__):
+                    problem = _run(experiment, arguments)
+            except KeyboardInterrupt as interrupt:  # no cell is running, to show this under
+                plt.close("all")
+                problem = str(interrupt)
             picture.update({"text/plain": problem} if problem else _taken(experiment), raw=True)
 
     defaults = inspect.signature(experiment.function).parameters

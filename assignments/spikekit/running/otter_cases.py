@@ -17,7 +17,8 @@ class Request:
     """`grader.check` hands otter this in the environment, and gets the whole result back in it."""
 
     answers: Answers
-    reply: tuple[FrozenQuestion, QuestionResult] | None = None
+    result: QuestionResult | None = None
+    withheld: int = 0  # how many hidden cases remain
 
 
 class OtterCases:
@@ -43,5 +44,5 @@ class OtterCases:
                 return results()[question.name]
         request = env.get(REQUEST) or Request(partial(answer, env))
         [result] = grade([question], request.answers)
-        request.reply = question, result
+        request.result, request.withheld = result, question.withheld
         return result

@@ -10,9 +10,9 @@ from autograder.release.packing import notebooks
 from autograder.release.proving.leaks import refuse_leaks_in_file
 from autograder.release.reading.sources import Files
 from autograder.release.reading.unit import Unit
+from spikekit.notebook.installation import MODULES
 from spikekit.saved.cells import Cell
 
-MODULES = ["matplotlib", "numpy", "otter", "psutil", "scipy"]
 COLLAPSED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # for Colab; for the others
 MOST_PACKED = 8_000_000  # a Jupyter server refuses to run a cell of over 10 MB
 

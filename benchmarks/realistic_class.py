@@ -6,7 +6,8 @@ import random
 from pathlib import Path
 from typing import Any
 
-from autograder.release.reading.course import Unit, load_unit
+from autograder.release.reading.course import load_unit
+from autograder.release.reading.unit import Unit
 from autograder.release.simulated import as_answer, filled_in
 from spikekit.saved.written import CODE_PLACEHOLDER
 

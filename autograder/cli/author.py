@@ -79,14 +79,16 @@ def build(assignments: tuple[str, ...], out: Path, recording: Path | None) -> No
     Example:
       spikecourse build 3 --out build
     """
+    from autograder.release.building import build_release
     from autograder.release.packing.publish import publish
-    from autograder.release.release import build_release
 
     names = select(assignments)
     builds = each_lesson("Building", partial(build_release, out, recording), names)
     publish(out, {name: release for name, release in builds.items() if release})
     for name, release in builds.items():
         click.echo(f"{'built' if release else 'up to date':<11}{out / name}")
+        if not (out / name / f"{name}_standalone.ipynb").exists():
+            click.echo(f"{'':<11}It has too much data for a standalone notebook.")
     click.echo("Give students only student.zip, or the standalone notebook beside it.")
 
 

@@ -14,6 +14,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from autograder.release.reading.settings import VARIABLE
 from autograder.release.simulated import filled_in
 from tests.release.conftest import Course
 from tests.support import BIN, run, saved
@@ -91,6 +92,21 @@ def test_staff_get_the_explanations_and_the_model_analysis(lif):
         assert b"filelock" in archive.read("requirements.txt")
     assert "RATES - line" in model and "slope 348" in model
     assert base64.b64decode(re.search(r"base64,(.*)\)", model)[1]).startswith(b"\x89PNG")
+
+
+def test_a_build_in_a_new_process_gives_the_same_zips(lif):
+    env = os.environ | {"PYTHONPATH": f".{os.pathsep}assignments", VARIABLE: ""}
+    command = (sys.executable, "-c", "from autograder.cli import main; main()")
+    run(*command, "build", "--out", "again", cwd=lif.root, env=env)
+    for name in ("student.zip", "autograder.zip"):
+        assert (lif.root / "again/06_lif" / name).read_bytes() == (lif.built / name).read_bytes()
+
+
+def test_figures_come_as_png_and_svg_with_a_gallery(lif):
+    lif.run("figures")
+    suffixes = sorted(path.suffix for path in lif.snapshot("figures"))
+    assert suffixes == [".html", ".png", ".png", ".svg", ".svg"]
+    assert (lif.root / "figures/index.html").read_text().count('alt="') == 2
 
 
 def test_each_kind_of_question_is_graded(lif, tmp_path):

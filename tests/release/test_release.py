@@ -1,4 +1,5 @@
 import json
+import random
 import zipfile
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from tests.support import spikecourse
 LESSON = "assignments/01_rates.py"
 
 
+@pytest.mark.slow
 def test_two_builds_are_byte_identical(release, tmp_path):
     spikecourse("build", "3", "--out", tmp_path)
     for name in ("student.zip", "autograder.zip"):
@@ -111,13 +113,6 @@ def test_the_audit_fails_on_each_kind_of_shortfall(course, addition, said):
     assert said in course.run("audit", succeeds=False)
 
 
-def test_figures_come_as_png_and_svg_with_a_gallery(tmp_path):
-    spikecourse("figures", "1", "--out", tmp_path)
-    pictures = {kind: list(tmp_path.glob(f"*/*.{kind}")) for kind in ("png", "svg")}
-    assert len(pictures["png"]) == len(pictures["svg"]) >= 7
-    assert (tmp_path / "index.html").read_text().count('alt="') == len(pictures["png"])
-
-
 def test_a_manifest_cannot_delete_outside_its_folder(tmp_path):
     (tmp_path / "mine").write_bytes(b"")
     publish.publish(tmp_path, {"a": ("1", {"old": b""})})
@@ -159,3 +154,20 @@ def test_made_data_ships_with_its_credit_and_without_its_simulator(lesson, data)
     assert list(unit.data) == [f"spikekit/data/{data}.npz"] and len(unit.credits) == 1
     shipped = spikekit_for(unit.lesson.text, [], "spikekit")
     assert f"spikekit/data/{data}.py" in shipped and "simulated" not in " ".join(shipped)
+
+
+@pytest.mark.slow
+def test_figures_of_a_whole_lesson_come_as_png_and_svg_with_a_gallery(tmp_path):
+    spikecourse("figures", "1", "--out", tmp_path)
+    pictures = {kind: list(tmp_path.glob(f"*/*.{kind}")) for kind in ("png", "svg")}
+    assert len(pictures["png"]) == len(pictures["svg"]) >= 7
+    assert (tmp_path / "index.html").read_text().count('alt="') == len(pictures["png"])
+
+
+@pytest.mark.slow
+def test_the_build_says_when_there_is_no_standalone_notebook(course):
+    assert "too much data" not in course.run("build")
+    (course.root / "assignments/noise.bin").write_bytes(random.Random(0).randbytes(7_000_000))
+    (course.root / "assignments/01_rates.toml").write_text('data = ["noise.bin"]')
+    assert "too much data for a standalone" in course.run("build")
+    assert not list(course.root.glob("build/*/*standalone*"))

@@ -4,17 +4,26 @@ import hashlib
 import json
 import tempfile
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from autograder.errors import UserError
-from autograder.release.reading.sources import Files
+from autograder.release.reading.sources import ROOT, Files, folder_as
 
 MANIFEST = ".build.json"
 
 
 def digest(files: Files) -> str:
     return _hash(json.dumps({name: _hash(files[name]) for name in sorted(files)}).encode())
+
+
+def tools(*folders: str) -> Files:
+    """These source folders, and the versions of the libraries that shape a build."""
+    files = {library: version(library).encode() for library in ("numpy", "scipy", "matplotlib")}
+    for folder in folders:
+        files |= folder_as(ROOT / folder, folder)
+    return files
 
 
 def is_current(folder: Path, fingerprint: str) -> bool:

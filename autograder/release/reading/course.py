@@ -26,7 +26,7 @@ from autograder.release.reading.sources import (
 )
 from autograder.release.reading.supplies import declared_supplies
 from autograder.release.reading.tailoring import tailored
-from autograder.release.reading.unit import Unit as Unit
+from autograder.release.reading.unit import Unit
 from spikekit.saved.statements import statements
 
 GAP = "raise NotImplementedError"

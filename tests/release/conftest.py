@@ -1,5 +1,6 @@
 """A copy of the tools with one small lesson, which a test may edit as an instructor would."""
 
+import compileall
 import multiprocessing
 import os
 import shutil
@@ -89,6 +90,7 @@ import os, sys
 os.chdir(root)
 os.environ.update(environment)
 sys.path[:0] = environment["PYTHONPATH"].split(os.pathsep)
+sys.dont_write_bytecode = True  # it would hide a second edit within the same second
 sys.argv[1:] = arguments
 for stream in (1, 2):
     os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND), stream)
@@ -96,16 +98,25 @@ exec(code, {})
 """
 
 
+@pytest.fixture(scope="session")
+def tools(tmp_path_factory):
+    """The repository with no lesson, compiled once."""
+    root = tmp_path_factory.mktemp("tools")
+    topics = [path.stem for path in ROOT.glob("reference/[!_]*.py")]
+    others = shutil.ignore_patterns("__pycache__", "[0-9]*", *(f"{t}*" for t in topics))
+    for folder in ("assignments", "autograder/questions", "reference"):
+        shutil.copytree(ROOT / folder, root / folder, ignore=others)
+    skip = shutil.ignore_patterns("__pycache__", "questions")
+    shutil.copytree(ROOT / "autograder", root / "autograder", ignore=skip, dirs_exist_ok=True)
+    shutil.copy(ROOT / "pyproject.toml", root)
+    compileall.compile_dir(root, quiet=1)
+    return root
+
+
 class Course:
-    def __init__(self, root):
+    def __init__(self, tools, root):
         self.root = root
-        topics = [path.stem for path in ROOT.glob("reference/[!_]*.py")]
-        others = shutil.ignore_patterns("[0-9]*", *(f"{t}*" for t in topics))
-        for folder in ("assignments", "autograder/questions", "reference"):
-            shutil.copytree(ROOT / folder, root / folder, ignore=others)
-        skip = shutil.ignore_patterns("questions")
-        shutil.copytree(ROOT / "autograder", root / "autograder", ignore=skip, dirs_exist_ok=True)
-        shutil.copy(ROOT / "pyproject.toml", root)
+        shutil.copytree(tools, root, dirs_exist_ok=True)
         for name, text in FILES.items():
             (root / name).write_text(text)
 
@@ -142,5 +153,5 @@ class Course:
 
 
 @pytest.fixture
-def course(tmp_path):
-    return Course(tmp_path)
+def course(tools, tmp_path):
+    return Course(tools, tmp_path)

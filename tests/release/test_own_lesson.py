@@ -49,8 +49,8 @@ def with_lif(course):
 
 
 @pytest.fixture(scope="module")
-def lif(tmp_path_factory):
-    course = with_lif(Course(tmp_path_factory.mktemp("lif")))
+def lif(tools, tmp_path_factory):
+    course = with_lif(Course(tools, tmp_path_factory.mktemp("lif")))
     course.append(SETTINGS, 'name = "NEUR 301"\npolicy = "Work alone."\ntimezone = "Europe/Oslo"\n')
     course.append(SETTINGS, '[6]\ndue = "2027-02-01 17:00"\n')
     for command in ("sync", "audit", "build"):

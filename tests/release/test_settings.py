@@ -1,5 +1,6 @@
 """course.toml, and the marks on optional sections."""
 
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from autograder.release.reading.answers import ModelAnswer
 from autograder.release.reading.course import load_unit, load_whole_unit
 from autograder.release.reading.sections import optional_lines
 from autograder.release.reading.tailoring import tailored
+from autograder.times import parse_time
 
 LESSON = "03_information"
 MARKED = """\
@@ -58,7 +60,12 @@ def tailor(tmp_path, monkeypatch):
     ],
 )
 def test_a_due_time_gets_its_zone(tailor, text):
-    assert tailor(text).assignment.due == "2027-07-01 17:00-05:00"
+    assert parse_time(tailor(text).assignment.due).isoformat() == "2027-07-01T17:00:59-05:00"
+
+
+def test_a_due_time_follows_its_zone_across_a_clock_change(tailor):
+    due = tailor("timezone = 'America/Chicago'\n[3]\ndue = '2027-03-12 17:00'").assignment.due
+    assert (parse_time(due) + timedelta(days=3)).isoformat() == "2027-03-15T17:00:59-05:00"
 
 
 @pytest.mark.parametrize("day", ["2027-07-01", "'2027-07-01'", "'1.7.2027'"])

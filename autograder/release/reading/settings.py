@@ -120,7 +120,7 @@ def _tailoring(where: str, table: dict[str, Any], course: dict[str, Any]) -> Tai
 
 
 def _due(where: str, text: str, timezone: str) -> str:
-    """In a form that `grade --due` takes."""
+    """In a form that `grade --due` takes. A zone keeps its name, so that clock changes count."""
     try:
         due = parse_time(text)
     except ValueError as cause:
@@ -132,4 +132,6 @@ def _due(where: str, text: str, timezone: str) -> str:
             raise UserError(f"{where}: `due` needs a known time zone; {remedy}")
         due = due.replace(tzinfo=ZoneInfo(zone))
     precision = "minutes" if due.second in (0, 59) else "seconds"
+    if "/" in str(due.tzinfo):
+        return f"{due.replace(tzinfo=None).isoformat(' ', precision)} {due.tzinfo}"
     return due.isoformat(" ", precision)

@@ -4,8 +4,10 @@ The two may come from different releases. A field with a default can be added fr
 change needs a new VERSION, and the command must go on reading every earlier one.
 """
 
+import json
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 
 from spikekit.checks.results import CaseResult as CaseResult
@@ -58,3 +60,10 @@ class Result(Struct, frozen=True):
     def total(self) -> float | None:
         """Points for code, or None when the submission could not be scored."""
         return round(sum(q.score for q in self.questions), 5) if self.questions else None
+
+
+def encode_result(result: Result) -> bytes:
+    try:
+        return msgspec.json.encode(result)
+    except UnicodeEncodeError:  # a student's text can hold lone surrogates, which no page can
+        return json.dumps(msgspec.to_builtins(result), ensure_ascii=False).encode(errors="replace")

@@ -6,7 +6,9 @@ import marshal
 import os
 import socket
 import sys
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from spikekit.checks.calls.codec import Json
@@ -17,9 +19,9 @@ from spikekit.running.surroundings import as_in_grading
 _to_json, _from_marshal = json.JSONEncoder().encode, marshal.loads
 
 
-def serve(
-    orders: io.BufferedIOBase, replies: io.BufferedIOBase, folder: str, packages: Sequence[str]
-) -> None:
+def serve(orders: io.BufferedIOBase, replies: io.BufferedIOBase) -> None:
+    """Call this inside `settled_in`."""
+
     def receive() -> Any:
         return _from_marshal(orders.read(int.from_bytes(orders.read(4))))
 
@@ -31,19 +33,24 @@ def serve(
         send({"callback": position, "arguments": arguments})
         return receive()
 
+    interpreter = Interpreter()
+    send("ready")
+    while True:
+        match receive():
+            case list(requests):
+                for name, request in requests:
+                    send(interpreter.answer(name, request, call_back))
+            case order:
+                for outcome in interpreter.run(Order(*order)):
+                    send(outcome)
+
+
+@contextmanager
+def settled_in(folder: str, packages: Sequence[str]) -> Iterator[None]:
     os.environ["HOME"] = os.environ["TMPDIR"] = folder
-    sys.argv = [""]
+    tempfile.tempdir, sys.argv = None, [""]
     with as_in_grading(folder, packages):
-        interpreter = Interpreter()
-        send("ready")
-        while True:
-            match receive():
-                case list(requests):
-                    for name, request in requests:
-                        send(interpreter.answer(name, request, call_back))
-                case order:
-                    for outcome in interpreter.run(Order(*order)):
-                        send(outcome)
+        yield
 
 
 if __name__ == "__main__":  # as `UnconfinedLauncher` starts it
@@ -51,4 +58,5 @@ if __name__ == "__main__":  # as `UnconfinedLauncher` starts it
     channel = socket.create_connection(("127.0.0.1", port))
     channel.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     channel.sendall(token.encode() + os.getpid().to_bytes(4))
-    serve(channel.makefile("rb"), channel.makefile("wb"), folder, packages)
+    with settled_in(folder, packages):
+        serve(channel.makefile("rb"), channel.makefile("wb"))

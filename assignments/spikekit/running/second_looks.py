@@ -55,7 +55,10 @@ class SecondLooks:
             above = work.until(position)
             if disturbance := work.first_change(position, above.needs([name])):
                 place, statement = disturbance
-                cause = f", because {quote(statement)} at {place} changes something that it uses"
+                does = (
+                    "replaces it" if name in statement.binds else "changes something that it uses"
+                )
+                cause = f", because {quote(statement)} at {place} {does}"
                 states.append(Look(above, note=f"It was graded as it stood at its check{cause}."))
             elif was_shown_right:
                 states.append(Look(above, note="It was graded as it stood at its check."))

@@ -36,7 +36,7 @@ class Cell:
             with suppress(AttributeError, TypeError):  # a malformed output says nothing
                 data = output.get("data", {})
                 if not any(kind.startswith("image/") for kind in data):
-                    texts.append("".join(output.get("text") or data.get("text/plain", "")).strip())
+                    texts.append(joined(output.get("text") or data.get("text/plain", "")).strip())
         return "\n".join(texts).encode(errors="replace").decode()
 
 
@@ -67,6 +67,11 @@ def parses(source: str) -> bool:
     except UNPARSABLE:
         return False
     return True
+
+
+def joined(text: str | list[str]) -> str:
+    """A notebook stores a text whole, or as a list of its lines."""
+    return text if isinstance(text, str) else "".join(text)
 
 
 def split_lines(text: str) -> list[str]:
@@ -116,7 +121,7 @@ def _notebook_cells(text: str) -> list[Cell]:
 
 
 def _notebook_cell(number: int, cell: dict[str, Any]) -> Cell:
-    source = "".join(cell.get("source") or cell.get("input") or "")
+    source = joined(cell.get("source") or cell.get("input") or "")
     source = source.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace").decode()
     if cell["cell_type"] == "heading":
         source = f"# {source}"

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote
 
-from spikekit.saved.cells import Cell
+from spikekit.saved.cells import Cell, joined
 
 KINDS = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
 # A Markdown picture, an <img> tag, or the definition that a picture such as ![][1] refers to.
@@ -75,7 +75,7 @@ class Pictures:
         """Jupyter stores a picture by its kind, in base 64 unless it is SVG text."""
         with suppress(TypeError, ValueError):
             for kind in (kind for kind in KINDS if kind in bundle):
-                text = "".join(bundle[kind])
+                text = joined(bundle[kind])
                 is_text = text.lstrip().startswith("<")
                 return self.keep(kind, text.encode() if is_text else base64.b64decode(text))
         return ""

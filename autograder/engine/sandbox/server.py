@@ -6,10 +6,10 @@ It starts from a clean environment, and never holds a test, the reference or a s
 import gc
 import importlib
 import os
+import random
 import signal
 import socket
 import sys
-import tempfile
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -28,9 +28,13 @@ def serve(control: socket.socket, settings: Settings) -> None:
     assignment = Assignment.from_json(Path(settings.source, "tests", FILE_NAME).read_bytes())
     _warm_up(assignment)
     confinement = Confinement(settings)
-    tempfile.tempdir = None  # each child has its own
-    gc.freeze()  # so that a child's collector does not copy every page
-    gc.enable()
+    with child.settled_in(settings.scratch, assignment.packages):
+        gc.freeze()  # so that a child's collector does not copy every page
+        gc.enable()
+        _fork_on_request(control, confinement, settings.scratch)
+
+
+def _fork_on_request(control: socket.socket, confinement: Confinement, scratch: str) -> None:
     while True:
         _, descriptors, _, _ = socket.recv_fds(control, 1, 1)
         if not descriptors:
@@ -40,8 +44,9 @@ def serve(control: socket.socket, settings: Settings) -> None:
                 control.close()
                 os.dup2(1, 2)  # all output is discarded
                 confinement.enter()
-                orders, replies = os.fdopen(descriptors[0], "rb"), os.fdopen(descriptors[0], "wb")
-                child.serve(orders, replies, settings.scratch, assignment.packages)
+                os.chdir(scratch)  # unconfined code may have removed it since
+                random.seed(0)  # a fork reseeds it
+                child.serve(os.fdopen(descriptors[0], "rb"), os.fdopen(descriptors[0], "wb"))
             finally:
                 os._exit(0)
         os.close(descriptors[0])

@@ -8,9 +8,8 @@ import sys
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 
-import msgspec
-
 from autograder.engine.launch import launched_with
+from autograder.engine.protocol import encode_result
 from autograder.engine.worker.examiner import Examiner
 
 OWN_CPU_SECONDS = 120  # ends this process should a file defeat the reader
@@ -26,7 +25,7 @@ def main() -> None:
         while True:
             files = marshal.loads(connection.recv_bytes())
             signal.setitimer(signal.ITIMER_PROF, OWN_CPU_SECONDS)
-            connection.send_bytes(msgspec.json.encode(grader.grade(files)))
+            connection.send_bytes(encode_result(grader.grade(files)))
 
 
 if __name__ == "__main__":

@@ -1,11 +1,8 @@
 """One submission and one unpacked autograder give one result."""
 
-import json
 import traceback
 from functools import partial
 from pathlib import Path
-
-import msgspec
 
 from autograder.engine.protocol import Result, Settings
 from autograder.engine.worker.launcher import ConfinedLauncher
@@ -32,9 +29,7 @@ class Examiner:
             self.close()
             reason = f"{type(error).__name__}: {error}"[:300]
             result = Result("grader fault", reason, traceback=traceback.format_exc())
-        # A student's text can hold lone surrogates, which no page or sheet can.
-        text = json.dumps(msgspec.to_builtins(result), ensure_ascii=False)
-        return msgspec.json.decode(text.encode(errors="replace"), type=Result)
+        return result
 
     def close(self) -> None:
         if self._launcher:

@@ -1,8 +1,10 @@
 """Turns values into JSON data and back. Only plain data survives the trip; nothing is pickled."""
 
 import base64
+import binascii
 import math
 import numbers
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -13,6 +15,7 @@ Json = Any
 MAX_ELEMENTS = 10_000_000
 SHORT_INTEGERS = range(-(2**63), 2**63)  # others go as hex: Python refuses very long decimals
 PLAIN_KINDS = "biufcU"
+PLAIN_TYPE = re.compile(rf"[<>|][{PLAIN_KINDS}]\d+")
 
 
 @dataclass(frozen=True)
@@ -111,34 +114,35 @@ def decode(data: Json) -> Any:
 
 
 def _decode(data: Json) -> Any:
-    match data:
-        case {"array": [str(dtype), list(shape), str(content)]}:
+    if type(data) is list:
+        return data if set(map(type, data)) <= {int, float} else [*map(_decode, data)]
+    if type(data) is not dict:
+        return data
+    [tagged] = data.items()
+    match tagged:
+        case "array", [str(dtype), list(shape), str(content)]:
             return _decode_array(dtype, shape, content)
-        case None | int() | float() | str():
-            return data
-        case list():
-            return data if set(map(type, data)) <= {int, float} else [*map(_decode, data)]
-        case {"int": str(digits)}:
-            return int(digits, 16)
-        case {"rows": {"array": _} as table}:
-            return list(_decode(table))
-        case {"tuple": list(items)}:
-            return tuple(_decode(item) for item in items)
-        case {"dict": list(pairs)}:
+        case "tuple", list(items):
+            return tuple(map(_decode, items))
+        case "dict", list(pairs):
             return {_decode(key): _decode(item) for key, item in pairs}
-        case {"table": [{"dict": _} as columns, list() | None as rows]}:
+        case "int", str(digits):
+            return int(digits, 16)
+        case "rows", {"array": _} as table:
+            return list(_decode(table))
+        case "table", [{"dict": _} as columns, list() | None as rows]:
             return Table(_decode(columns), _decode(rows))
-        case {"complex": [float(real), float(imaginary)]}:
+        case "complex", [float(real), float(imaginary)]:
             return complex(real, imaginary)
-        case {"opaque": str(type_name)}:
+        case "opaque", str(type_name):
             return Opaque(type_name)
     raise ValueError("not an encoded value")
 
 
 def _decode_array(dtype: str, shape: list[int], content: str) -> np.ndarray:
-    if not (dtype[:1] in "<>|" and dtype[1:2] in PLAIN_KINDS and dtype[2:].isdecimal()):
+    if not PLAIN_TYPE.fullmatch(dtype):
         raise ValueError("not a plain data type")
     # An empty array can claim any shape, and walking it would exhaust memory.
-    if math.prod(max(length, 1) for length in shape[:65]) > MAX_ELEMENTS:
+    if math.prod(filter(None, shape[:65])) > MAX_ELEMENTS:
         raise ValueError("the array is too large")
-    return np.frombuffer(base64.b64decode(content), dtype).reshape(shape).copy()
+    return np.frombuffer(binascii.a2b_base64(content), dtype).reshape(shape).copy()

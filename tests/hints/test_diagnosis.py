@@ -188,3 +188,10 @@ def test_any_result_gets_a_hint(values, right_calls):
         replies = iter(right + values * 99)
         result = score(tests, lambda *arguments, replies=replies: next(replies))
         assert all(case.passed or case.hint for case in result.cases)
+
+
+def test_a_constant_is_called_one_even_if_the_code_mentions_its_arguments():
+    def returns_early(counts, window):
+        return 1 if window else counts
+
+    assert score(TESTS, returns_early).mistake == slips.CONSTANT

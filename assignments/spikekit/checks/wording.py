@@ -46,7 +46,8 @@ def show_in_full(question: FrozenQuestion, arguments: Sequence[Any], found: Diff
         (f"{name} =", value)
         for name, value in zip(question.argument_names, arguments, strict=False)
     ]
-    rows += [(f"returned{where}", found.got), ("expected", found.expected)]
+    if getattr(found.expected, "ndim", 0) or found.kind != "value":  # else the first line says it
+        rows += [(f"returned{where}", found.got), ("expected", found.expected)]
     lines = [f"  {label} {show(value, MOST_VALUES_ON_PAPER)}" for label, value in rows]
     return "\n".join([f"{question.name} {show_difference(found)}", *lines])
 

@@ -77,6 +77,7 @@ class Diagnosis:
         yield self._unused()
         yield slips.ORDER if self._is_reversed_tuple() else ""
         samples = self._samples(found)
+        yield slips.CONSTANT if self._is_constant() else ""
         symptom = observations.symptom(found)
         part = "" if found.item is None else f"Look at item {found.item} of your result. "
         related = observations.relation(samples) if samples else ""
@@ -129,6 +130,11 @@ class Diagnosis:
         if error := self.lead.outcome.error:
             return exception_hint(error)
         return slips.changed_hint(self.question.argument_names[self.lead.outcome.changed[0]])
+
+    def _is_constant(self) -> bool:
+        values = [step.outcome.value for step in self.steps]
+        is_number = all(type(value) in (int, float) for value in values)
+        return is_number and len(values) > 2 and len({*values}) == 1 and np.isfinite(values[0])
 
     def _is_reversed_tuple(self) -> bool:
         question = self.question

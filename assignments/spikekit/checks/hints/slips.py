@@ -6,6 +6,7 @@ import numpy as np
 
 from spikekit.checks import wording
 
+CONSTANT = "You return the same number in every case. Does the code that works it out ever run?"
 NOTHING = "Your function returned nothing. Does every path end in `return`, rather than `print`?"
 TYPE = "Compare what you return with the docstring: its type, and how many things it holds."
 ORDER = "Your results are not in the order that the docstring gives."

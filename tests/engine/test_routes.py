@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 import time
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
@@ -67,20 +68,20 @@ def test_stock_otter_agrees_on_every_question(built, tmp_path, name, state):
 @pytest.mark.parametrize("name", lesson_names())
 def test_every_variant_and_mistake_fares_the_same_across_the_boundary(built, name):
     release = built(name)
-    submissions, expected = {}, {}
+    stubs = {blank: answer.stub for blank, answer in release.unit.answers.items()}
+    answers, expected = defaultdict(dict), {}
     for question, tests in zip(release.unit.questions, freeze_unit(release.unit), strict=True):
-        for function in [*question.variants, *(mistake for _, mistake in question.mistakes)]:
-            key = question.name, function.__name__, function.__code__.co_firstlineno
-            answer = f"import math, numpy as np, scipy\n{as_answer(question.name, function)}"
-            stubs = {blank: a.stub for blank, a in release.unit.answers.items()}
-            submissions[key] = release.file(**stubs | {question.name: answer})
+        # Each answer carries its own helpers, so one notebook can hold one for every blank.
+        for copy, function in enumerate([*question.variants, *(m for _, m in question.mistakes)]):
+            answers[copy][question.name] = as_answer(question.name, function)
             direct = score(tests, function)
-            expected[key] = direct.score, [case.hint for case in direct.cases]
+            expected[copy, question.name] = direct.score, [case.hint for case in direct.cases]
+    submissions = {copy: release.file(**stubs | given) for copy, given in answers.items()}
     found = {
-        key: (q.score, [case.hint for case in q.cases])
-        for key, result in release.grade(submissions, limits=Limits()).items()
+        (copy, q.name): (q.score, [case.hint for case in q.cases])
+        for copy, result in release.grade(submissions, limits=Limits()).items()
         for q in result.questions
-        if q.name == key[0]
+        if q.name in answers[copy]
     }
     assert found == expected
 

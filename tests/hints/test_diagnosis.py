@@ -13,6 +13,7 @@ from autograder.errors import UserError
 from autograder.questions import Case, Question
 from autograder.release.proving.audit import audit, score
 from autograder.release.proving.freeze import freeze
+from autograder.release.reading.course import load_unit
 from autograder.release.simulated import as_answer
 from benchmarks.hint_report import check, lesson
 from spikekit.checks.calls.answering import answer
@@ -191,7 +192,8 @@ def test_any_result_gets_a_hint(values, right_calls):
 
 
 def test_a_constant_is_called_one_even_if_the_code_mentions_its_arguments():
-    def returns_early(counts, window):
-        return 1 if window else counts
+    def returns_early(p):
+        return 1 if len(p) else p
 
-    assert score(TESTS, returns_early).mistake == slips.CONSTANT
+    tests = freeze(load_unit("03_information").questions[0], 0)
+    assert score(tests, returns_early).mistake == slips.CONSTANT

@@ -27,12 +27,17 @@ MATHML_ATTRIBUTES = (
 # Any other "<" is shown as it was typed, so that an average such as <r> is not taken for a tag.
 NOT_A_TAG = re.compile(rf"<(?!/?({TYPED.replace(' ', '|')})\s*/?>)", re.IGNORECASE)
 PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|bmp|svg\+xml);base64,")
+STAND_IN = re.compile(r'(?<=<img) src="data:,(\d+)"')
 LONGEST_FORMULA = 5000
 
 
 def to_html(markdown: str, pictures: Mapping[str, str] | None = None) -> Markup:
     """`pictures` gives the data: URI for each address that the text uses. No other is shown."""
-    return Markup(_cleaner().clean(_parser().render(markdown, {"pictures": pictures or {}})))
+    shown: list[str] = []
+    text = _parser().render(markdown, {"pictures": pictures or {}, "shown": shown})
+    # The pictures go in last, since cleaning them would take longer than all the rest.
+    filled = STAND_IN.sub(lambda found: f' src="{shown[int(found[1])]}"', _cleaner().clean(text))
+    return Markup(filled)
 
 
 @cache
@@ -106,5 +111,6 @@ def _picture(_: Any, tokens: Sequence[Token], index: int, __: Any, env: Any) -> 
     address, alt = str(tokens[index].attrs["src"]), html.escape(tokens[index].content)
     source = env["pictures"].get(address, address)
     if PICTURE.match(source):
-        return f'<img src="{html.escape(source)}" alt="{alt}">'
+        env["shown"].append(html.escape(source))
+        return f'<img src="data:,{len(env["shown"]) - 1}" alt="{alt}">'
     return f"<em>[A picture that was not included: {alt} {html.escape(address[:200])}]</em>"

@@ -29,6 +29,7 @@ class Settings(Struct, frozen=True):
     source: str  # the unpacked autograder.zip
     scratch: str  # the one folder that student code may write to, emptied for each run
     private: list[str]  # never readable, even if they lie among the libraries
+    draws: bool = False  # whether a server imports matplotlib too
 
 
 Status = Literal[

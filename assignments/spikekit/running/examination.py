@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,7 +19,7 @@ from spikekit.running import doubts, explanations
 from spikekit.running.limits import Limits
 from spikekit.running.second_looks import SecondLooks
 from spikekit.running.selection import program_for
-from spikekit.running.session import MALFORMED, GaveUp, Runner, Session
+from spikekit.running.session import MALFORMED, GaveUp, NewRunner, Session
 from spikekit.saved.finder import Found
 from spikekit.saved.lesson import LessonFile
 from spikekit.saved.shown import shown_right
@@ -57,7 +57,7 @@ class Findings:
 
 
 def examine(
-    found: Found, tests: Tests, new_runner: Callable[[], Runner], limits: Limits, draws: bool = True
+    found: Found, tests: Tests, new_runner: NewRunner, limits: Limits, draws: bool = True
 ) -> Findings:
     """`draws` says whether to draw the analyses that were saved without a picture."""
     work, assignment = found.work, tests.assignment

@@ -59,7 +59,7 @@ def within(seconds: float, function: Callable[[], T]) -> T:
 class ThisProcess:
     """Nothing separates student code from the tests here."""
 
-    def __init__(self, folder: str, packages: Sequence[str], limits: Limits) -> None:
+    def __init__(self, folder: str, packages: Sequence[str], limits: Limits, draws: bool) -> None:
         self._limits, self._started = limits, time.monotonic()
         self._undo = undo = ExitStack()
         undo.callback(sys.modules.__setitem__, "__main__", sys.modules["__main__"])

@@ -12,6 +12,7 @@ from spikekit.checks.frozen import FrozenQuestion
 from spikekit.checks.grading import grade
 from spikekit.checks.results import QuestionResult
 from spikekit.running.explanations import quote
+from spikekit.running.selection import with_imports
 from spikekit.running.session import GaveUp, Loan, Session
 from spikekit.saved.lesson import LessonFile
 from spikekit.saved.work import Work
@@ -78,7 +79,7 @@ class SecondLooks:
             self.session.close()  # a later statement may have changed the libraries themselves
             program = look.work.statements
         setting = dict.fromkeys(code for name in look.lent for code in self.references[name])
-        self.session.start([*self.lesson.imports, *program], Loan(look.lent, [*setting]))
+        self.session.start(with_imports(program, self.lesson), Loan(look.lent, [*setting]))
         [result] = grade([question], self.session.answer, self.session.foresee)
         cases = [replace(case, detail="") for case in result.cases]
         return replace(result, cases=cases, note=look.note, uses=[])

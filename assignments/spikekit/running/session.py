@@ -11,6 +11,7 @@ from spikekit.checks.calls.asking import CRASHED, OutOfTime, Stopped, read_error
 from spikekit.checks.calls.codec import Json
 from spikekit.running.interpreter import Order
 from spikekit.running.limits import Limits
+from spikekit.running.selection import draws
 from spikekit.saved.statements import Statement
 
 MALFORMED = (ValueError, TypeError, LookupError)
@@ -29,6 +30,9 @@ class Runner(Protocol):
     def foresee(self, requests: list[tuple[str, Json]]) -> None: ...
 
     def close(self) -> None: ...
+
+
+NewRunner = Callable[[bool], Runner]  # told whether the program draws
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class GaveUp(Exception):
 
 
 class Session:
-    def __init__(self, new_runner: Callable[[], Runner], limits: Limits) -> None:
+    def __init__(self, new_runner: NewRunner, limits: Limits) -> None:
         self._new_runner, self._limits = new_runner, limits
         self._runner: Runner | None = None
         self._fatal: Failures = {}
@@ -115,7 +119,7 @@ class Session:
 
     def _restart(self) -> Failures:
         while True:
-            self._runner = self._runner or self._new_runner()
+            self._runner = self._runner or self._new_runner(draws(self._program))
             failures = self._run(self._runner)
             if failures is not None:
                 return failures | self._fatal

@@ -17,6 +17,7 @@ from spikekit.saved.cells import UNPARSABLE, first_line, parse, parses
 
 TRANSPARENT_MAGICS = ("time", "capture", "prun")  # their cell runs as if they were not there
 TRANSPARENT_MAGIC = re.compile(rf"\s*%%({'|'.join(TRANSPARENT_MAGICS)})\b.*")
+DISPLAY_MAGIC = re.compile(r"(?m)^%matplotlib\b.*")  # by far the commonest, and it does nothing
 GRADER_CALL = re.compile(r"grader\.\w+\(")
 RUNS_A_FILE = re.compile(r"get_ipython\(\)\.run_line_magic\('(run|pylab)'|exec\(")
 LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
@@ -134,6 +135,7 @@ def execute(code: CodeType, text: str, line: int, namespace: dict[str, object]) 
 
 
 def _parse_cell(source: str) -> tuple[str, ast.Module]:
+    source = DISPLAY_MAGIC.sub("", source)
     try:
         return source, parse(source)
     except SyntaxError:

@@ -19,14 +19,15 @@ from autograder.engine.protocol import Settings
 from autograder.engine.sandbox.confinement import Confinement
 from spikekit.assignment import FILE_NAME, Assignment
 from spikekit.running import child
+from spikekit.running.selection import draws
 
-PRELOADED = ["matplotlib.pyplot", "scipy.signal", "scipy.stats", "spikekit.grader"]
+PRELOADED = ["scipy.signal", "scipy.stats", "spikekit.grader"]
 
 
 def serve(control: socket.socket, settings: Settings) -> None:
     gc.disable()  # importing makes many objects and little garbage
     assignment = Assignment.from_json(Path(settings.source, "tests", FILE_NAME).read_bytes())
-    _warm_up(assignment)
+    _warm_up(assignment, settings.draws)
     confinement = Confinement(settings)
     with child.settled_in(settings.scratch, assignment.packages):
         gc.freeze()  # so that a child's collector does not copy every page
@@ -59,18 +60,19 @@ def _fork_on_request(control: socket.socket, confinement: Confinement, scratch: 
         control.sendall(b".")
 
 
-def _warm_up(assignment: Assignment) -> None:
+def _warm_up(assignment: Assignment, with_matplotlib: bool) -> None:
     warnings.simplefilter("ignore")
     for module in PRELOADED:
         importlib.import_module(module)
     for statement in assignment.lesson_file.imports:
-        exec(statement.text, {})
-    pyplot = sys.modules["matplotlib.pyplot"]
-    pyplot.subplots()[0].canvas.draw()
-    pyplot.close("all")
-    # An open font file would be shared, read position and all, by every child.
-    sys.modules["matplotlib.font_manager"]._get_font.cache_clear()
-    gc.collect()
+        if with_matplotlib or not draws([statement]):
+            exec(statement.text, {})
+    if with_matplotlib:
+        pyplot = importlib.import_module("matplotlib.pyplot")
+        pyplot.subplots()[0].canvas.draw()
+        pyplot.close("all")
+        # An open font file would be shared, read position and all, by every child.
+        sys.modules["matplotlib.font_manager"]._get_font.cache_clear()
 
 
 if __name__ == "__main__":

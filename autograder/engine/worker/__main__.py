@@ -22,6 +22,7 @@ def main() -> None:
     connection = Connection(channel.detach())
     with closing(Examiner(settings)) as grader, suppress(EOFError, ConnectionError):
         gc.freeze()  # the tests and libraries stay, so the collector need not visit them
+        gc.set_threshold(20_000)  # a submission makes many objects, and few cycles
         while True:
             files = marshal.loads(connection.recv_bytes())
             signal.setitimer(signal.ITIMER_PROF, OWN_CPU_SECONDS)

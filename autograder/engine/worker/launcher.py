@@ -6,6 +6,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from autograder.engine.launch import start_module
 from autograder.engine.protocol import Settings
 from autograder.engine.worker import scratch
@@ -13,17 +15,47 @@ from spikekit.running.limits import MB
 
 
 class ConfinedLauncher:
+    """Few submissions need matplotlib, which slows every fork, so it has a server of its own."""
+
     def __init__(self, settings: Settings) -> None:
         self.files: dict[str, bytes] = {}  # what the next child finds in its folder
+        self._settings, self._host = settings, os.getppid()
         self._scratch, self._limits = Path(settings.scratch), settings.limits
-        self._host = os.getppid()
+        self._servers = {False: _Server(settings)}
+
+    def start(self, draws: bool) -> tuple[socket.socket, int]:
+        modules = (content for name, content in self.files.items() if name.endswith(".py"))
+        draws = draws or any(b"matplotlib" in module for module in modules)
+        if draws not in self._servers:
+            self._servers[draws] = _Server(replace(self._settings, draws=True))
+        self._server = self._servers[draws]
+        scratch.reset(self._scratch, self.files, self._limits)
+        return self._server.fork()
+
+    def stop(self) -> None:
+        self._server.end_child()
+        scratch.empty(self._scratch)
+
+    def excess(self) -> str:
+        if os.getppid() != self._host:
+            raise SystemExit  # nobody is waiting for the result
+        if scratch.is_overfull(self._scratch, self._limits):
+            return f"wrote more than {self._limits.disk // MB} MB, or too many files"
+        return ""
+
+    def close(self) -> None:
+        for server in self._servers.values():
+            server.close()
+
+
+class _Server:
+    def __init__(self, settings: Settings) -> None:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-        self._control, self._server = start_module(
+        self._control, self._process = start_module(
             "autograder.engine.sandbox.server", settings, stderr=self._errors
         )
 
-    def start(self) -> tuple[socket.socket, int]:
-        scratch.reset(self._scratch, self.files, self._limits)
+    def fork(self) -> tuple[socket.socket, int]:
         ours, theirs = socket.socketpair()
         with theirs, suppress(ConnectionError):
             socket.send_fds(self._control, [b"."], [theirs.fileno()])
@@ -35,21 +67,13 @@ class ConfinedLauncher:
         error.add_note(last_words)
         raise error
 
-    def stop(self) -> None:
+    def end_child(self) -> None:
         self._control.sendall(b".")
         if not self._control.recv(1):
             raise RuntimeError("the warm server stopped")
-        scratch.empty(self._scratch)
-
-    def excess(self) -> str:
-        if os.getppid() != self._host:
-            raise SystemExit  # nobody is waiting for the result
-        if scratch.is_overfull(self._scratch, self._limits):
-            return f"wrote more than {self._limits.disk // MB} MB, or too many files"
-        return ""
 
     def close(self) -> None:
         self._control.close()
-        self._server.kill()
-        self._server.wait()
+        self._process.kill()
+        self._process.wait()
         self._errors.close()

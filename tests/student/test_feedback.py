@@ -5,7 +5,7 @@ import pytest
 
 from autograder.questions import Case, Question
 from autograder.release.proving.audit import score
-from autograder.release.proving.freeze import course_seed, freeze
+from autograder.release.proving.freeze import freeze
 from autograder.release.reading.course import load_unit
 from spikekit.checks.calls.answering import answer
 from spikekit.checks.calls.asking import ask
@@ -86,7 +86,7 @@ def test_with_no_diagnosis_the_case_is_shown_in_full():
 
 def test_a_known_mistake_gets_its_own_hint():
     [entropy] = [q for q in load_unit("03_information").questions if q.name == "entropy"]
-    result = score(freeze(entropy, course_seed()), lambda p: -sum(x * np.log(x) for x in p if x))
+    result = score(freeze(entropy, 0), lambda p: -sum(x * np.log(x) for x in p if x))
     assert result.cases[0].explain("entropy") == (
         "entropy: a biased coin carries less than a bit\n"
         "  entropy([0.9, 0.1]) returned 0.3251, expected 0.4690\n"

@@ -14,7 +14,6 @@ from autograder.errors import UserError
 from autograder.questions import Case, Choice, Drawn, Question, Value
 from autograder.questions.model import Function
 from autograder.release.proving.clues import with_clues
-from autograder.release.reading.settings import read_settings
 from autograder.release.reading.sources import locating
 from autograder.release.reading.unit import Unit
 from spikekit.checks import wording
@@ -30,10 +29,6 @@ PLAIN_DATA = (
     "numbers, booleans, text, arrays, a DataFrame, or lists, tuples and dictionaries of those, "
     "since only plain data passes between a test and an answer"
 )
-
-
-def course_seed() -> int:
-    return read_settings().seed
 
 
 def answered_by(name: str, function: Function) -> Answers:

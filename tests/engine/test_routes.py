@@ -2,13 +2,11 @@
 
 import json
 import os
-import re
 import shutil
 import sys
 import time
 from collections import defaultdict
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
 import pytest
@@ -163,19 +161,25 @@ def test_only_the_staff_file_holds_reference_or_mistake_code(release, tmp_path, 
 
 
 def test_a_runaway_allocation_stays_inside_gradescopes_memory(release, container):
-    growing = "kept = []\nwhile True:\n    kept.append(b'x' * 10**7)"
-    (container / "submission/a.ipynb").write_bytes(saved(release.notebook(first=[growing])))
-    process, peaks = psutil.Popen([container / "run_autograder"], env=ON_PATH), {}
+    """It needs matplotlib too, so that both servers are running."""
+    growing = """import matplotlib.pyplot as plt, time
+kept = []
+while plt:
+    try:
+        kept.append(b'x' * 10**7)
+    except MemoryError:
+        time.sleep(0.5)  # to be measured
+        raise"""
+    entropy = release.right["entropy"].replace("    return", "    kept\n    return")
+    notebook = release.notebook(first=[growing], entropy=entropy)
+    (container / "submission/a.ipynb").write_bytes(saved(notebook))
+    process, peak = psutil.Popen([container / "run_autograder"], env=ON_PATH), 0
     while process.poll() is None:
-        with suppress(psutil.Error, OSError, TypeError):
-            for each in [process, *process.children(recursive=True)]:
-                status = Path(f"/proc/{each.pid}/status").read_text()
-                peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
-                peaks[each.ppid()] = max(peaks.get(each.ppid(), 0), peak)
-        time.sleep(0.005)
-    # A child's pages include the server's, which it shares.
-    worker, _, child = peaks.values()
-    assert 400 < worker + child < 768
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(each.memory_full_info().pss for each in family))
+        time.sleep(0.05)
+    assert 400 < peak / 2**20 < 768
     assert sum(earned for earned, _ in scores(container / "results/results.json").values()) == 25
 
 

@@ -25,7 +25,7 @@ class Limits:
     total_seconds: float = 120
     wall_seconds: float = 180  # for one step; past it the machine is at fault, not the student
     restarts: int = 4
-    memory: int = 480 * MB  # with the libraries and the worker, this fits Gradescope's 768 MB
+    memory: int = 400 * MB  # with the libraries and the worker, this fits Gradescope's 768 MB
     file_size: int = 16 * MB
     disk: int = 64 * MB
     files: int = 2000

@@ -1,5 +1,7 @@
 """Each accident starts from a right submission, and must cost only what it deserves."""
 
+import sys
+
 import pytest
 
 from autograder.engine.protocol import Limits
@@ -226,7 +228,8 @@ def test_many_crashes_are_flagged_but_still_scored(release):
 
 def test_points_lost_to_circumstance_are_flagged(release):
     ista = release.right["ista"]
-    newer = release.notebook(ista='def ista(*a):\n    return f"{a["x"]}" + 1 +')
+    too_new = 'return f"{a["x"]}"' if sys.version_info < (3, 12) else 'return t"{a}"'
+    newer = release.notebook(ista=f"def ista(*a):\n    {too_new}")
     newer["metadata"] = {"language_info": {"version": "3.99.0"}}
     results = release.grade(
         {

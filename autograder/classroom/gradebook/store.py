@@ -40,7 +40,7 @@ def now() -> str:
 class Store:
     def __init__(self, path: Path) -> None:
         # Not WAL: with a rollback journal the store is one file, which can be copied or shared.
-        self._db = sqlite3.connect(path, 60, isolation_level=None, check_same_thread=False)
+        self._db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
         self._db.executescript(f"BEGIN; {SCHEMA} COMMIT;")
         self._results: dict[str, Result] = {}
 

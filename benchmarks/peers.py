@@ -1,4 +1,4 @@
-"""Runs otter and nbgrader on the same submissions, one process a core."""
+"""Runs otter and nbgrader on the same submissions, one process on each core."""
 
 import json
 import statistics

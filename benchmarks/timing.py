@@ -13,7 +13,7 @@ import psutil
 
 BIN = Path(sys.executable).parent
 CORES = len(os.sched_getaffinity(0))
-# Peers get one BLAS thread too, since they run one a core.
+# Peers get one BLAS thread too, since they run one process on each core.
 ENVIRONMENT = os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}", "OPENBLAS_NUM_THREADS": "1"}
 
 

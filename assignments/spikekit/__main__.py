@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from spikekit.assignment import FOLDER, Assignment
@@ -72,4 +73,5 @@ def _only_work(assignment: Assignment) -> Path:
 
 
 if __name__ == "__main__":
-    main()
+    with suppress(BrokenPipeError):  # as when its output goes to `head`
+        main()

@@ -31,7 +31,7 @@ def main() -> None:
     Example:
       spikecourse demo
     """
-    # Lessons and submissions run one a core; BLAS threads would only fight over the cores.
+    # Lessons and submissions already fill the cores, so BLAS threads would only compete.
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 

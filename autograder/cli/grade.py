@@ -37,7 +37,7 @@ LATE_OPTIONS = ("late_penalty", "late_cap", "extensions")
     "--jobs",
     metavar="N",
     type=click.IntRange(min=1),
-    help="Submissions to grade at once.  [default: one a core]",
+    help="Submissions to grade at once.  [default: one for each core]",
 )
 @click.option("--autograder", metavar="ZIP", help="Use this autograder.zip instead of building.")
 @click.option(

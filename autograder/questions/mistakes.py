@@ -7,7 +7,7 @@ import re
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
@@ -26,15 +26,21 @@ class Family:
         has = SimpleNamespace(**{switch: switch in faults for switch in self.hints})
         return partial(self.function, has=has)
 
-    def written_out(self, fault: str) -> Function:
-        """The answer with one fault, as a function with source that a student could hand in."""
+    @cached_property
+    def _source(self) -> str:
+        """Its definition, less the decorator and the argument `has`."""
         node: Any = ast.parse(textwrap.dedent(inspect.getsource(self.function))).body[0]
-        node.name, node.decorator_list = fault, []
+        node.decorator_list = []
         if node.args.kwonlyargs:
             del node.args.kwonlyargs[-1], node.args.kw_defaults[-1]
         else:
             del node.args.args[-1], node.args.defaults[-1:]
-        source = re.sub(r"\bhas\.(\w+)", lambda switch: str(switch[1] == fault), ast.unparse(node))
+        return ast.unparse(node)
+
+    def written_out(self, fault: str) -> Function:
+        """The answer with one fault, as a function with source that a student could hand in."""
+        source = re.sub(r"\bhas\.(\w+)", lambda switch: str(switch[1] == fault), self._source)
+        source = source.replace(f"def {self.function.__name__}(", f"def {fault}(", 1)
         code = self.function.__code__
         source = "\n" * (code.co_firstlineno - 1) + source
         name, made = f"{code.co_filename} ({self.function.__name__}.{fault})", dict[str, Function]()

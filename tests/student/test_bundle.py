@@ -127,3 +127,10 @@ def test_the_bundle_needs_only_its_own_requirements(release, folder):
     assert f"{count} of {count}" in ran and ran.count("image/png") >= 5
     packed = zipfile.ZipFile(folder / f"{release.name}_submission.zip").namelist()
     assert packed == [f"{release.name}.ipynb", "export.json"]
+
+
+def test_a_library_that_an_answer_is_first_to_import_is_refused_too(release, folder):
+    shortcut = "def entropy(p):\n    return scipy.stats.entropy(p, base=2)"
+    (folder / f"{release.name}.py").write_text(release.script(entropy=shortcut), "utf-8")
+    said = run(sys.executable, "-m", "spikekit", "check", "entropy", cwd=folder, succeeds=False)
+    assert "failed 4 of 4" in said and "built by hand" in said

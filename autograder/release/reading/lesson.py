@@ -1,6 +1,7 @@
 """Parses a lesson file, and refuses one that is malformed."""
 
 import ast
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,6 +69,7 @@ def read_lesson(name: str) -> Lesson:
     return lesson
 
 
+@functools.cache
 def parse_lesson(path: Path, text: str) -> Lesson:
     _check_markers(path, unmarked(text).split("\n"))
     cells = lesson_cells(unmarked(text))

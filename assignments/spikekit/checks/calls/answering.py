@@ -26,13 +26,13 @@ def answer(namespace: Namespace, name: str, request: Json, call_back: CallBack) 
         return {"missing": True}
     if "read" in request:
         return reading.read(function, namespace)
-    call_back = _one_at_a_time(call_back)
-    arguments = [_argument(data, i, call_back) for i, data in enumerate(request["arguments"])]
+    locked = _one_at_a_time(call_back)
+    arguments = [_argument(data, i, locked) for i, data in enumerate(request["arguments"])]
     originals = {i: arg.copy() for i, arg in enumerate(arguments) if isinstance(arg, np.ndarray)}
     positional, named = split_arguments(arguments, request.get("keywords", []))
     watch: AbstractContextManager[list[str]] = nullcontext([])
-    if "by_hand" in request:
-        watch = by_hand.watching(namespace, name, request["by_hand"], request["earlier"])
+    if barred := by_hand.within_reach(request.get("by_hand", [])):
+        watch = by_hand.watching(namespace, name, barred, request["earlier"])
     reply: dict[str, Json] = {}
     try:
         # A right answer may take log(0), whatever another cell has asked numpy to do about that.
@@ -43,6 +43,8 @@ def answer(namespace: Namespace, name: str, request: Json, call_back: CallBack) 
         raise
     except BaseException as error:  # sys.exit() is an error like any other here
         reply["error"] = describe(error, namespace)
+    if barred != by_hand.within_reach(request.get("by_hand", [])):
+        return answer(namespace, name, request, call_back)  # it imported what was not being watched
     reply["changed"] = [i for i, before in originals.items() if _changed(before, arguments[i])]
     reply["generators"] = [
         encode_generator(arg) for arg in arguments if isinstance(arg, np.random.Generator)

@@ -27,6 +27,11 @@ def locate(path: str) -> tuple[ModuleType, str, Any]:
     return module, name, getattr(module, name)
 
 
+def within_reach(barred: Sequence[str]) -> list[str]:
+    """Those whose module has been imported. Importing the rest would keep a check waiting."""
+    return [path for path in barred if path.rpartition(".")[0] in sys.modules]
+
+
 @contextmanager
 def watching(
     namespace: Namespace, blank: str, barred: Sequence[str], earlier: Sequence[str]

@@ -134,3 +134,8 @@ def test_a_library_that_an_answer_is_first_to_import_is_refused_too(release, fol
     (folder / f"{release.name}.py").write_text(release.script(entropy=shortcut), "utf-8")
     said = run(sys.executable, "-m", "spikekit", "check", "entropy", cwd=folder, succeeds=False)
     assert "failed 4 of 4" in said and "built by hand" in said
+
+
+@pytest.mark.parametrize("name", lesson_names())
+def test_a_bundle_stays_under_two_megabytes(built, name):
+    assert (built(name).folder / "student.zip").stat().st_size < 2_000_000

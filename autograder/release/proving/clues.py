@@ -57,7 +57,7 @@ def with_clues(
             "combined": dict(_novel(tests, first, combined(question, broad), known)),
             "substituted": dict(_novel(tests, first, substituted(question, first), known)),
         }
-    readings = [read(function, {}) for function in (question.reference, *question.variants)]
+    readings = [read(function) for function in (question.reference, *question.variants)]
     shared = {
         # What reading finds in a right answer is no sign of a fault.
         kind: sorted({word for reading in readings for word in reading.get(kind, [])})

@@ -25,7 +25,7 @@ def answer(namespace: Namespace, name: str, request: Json, call_back: CallBack) 
     if not callable(function):
         return {"missing": True}
     if "read" in request:
-        return reading.read(function, namespace)
+        return reading.read(function)
     locked = _one_at_a_time(call_back)
     arguments = [_argument(data, i, locked) for i, data in enumerate(request["arguments"])]
     originals = {i: arg.copy() for i, arg in enumerate(arguments) if isinstance(arg, np.ndarray)}

@@ -14,7 +14,7 @@ XOR = (dis.opmap["BINARY_OP"], 12)
 CONSTANTS = (math.e, math.pi, 2 * math.pi)
 
 
-def read(function: Any, namespace: dict[str, Any]) -> Json:
+def read(function: Any) -> Json:
     found = {"uses": sorted(_names_used(function, set()))}
     function = inspect.unwrap(function) if isinstance(function, types.FunctionType) else None
     if isinstance(function, types.FunctionType):
